@@ -1,0 +1,3 @@
+from deckopt.cli.main import main
+
+main()

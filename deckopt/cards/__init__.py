@@ -1,0 +1,1 @@
+"""Decklists, card data and mana symbols."""

@@ -1,0 +1,1 @@
+"""Sorting plans for judges."""

@@ -1,0 +1,86 @@
+"""What a command has to say, in a form that every output can render.
+
+All strings are plain text: each renderer escapes them for its own medium.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    format: str = ""  # A format specification for its numbers, such as ".1%".
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Tree:
+    label: str
+    branches: Sequence["Tree"] = ()
+
+
+@dataclass(frozen=True)
+class Bars:
+    """One group of bars for each label, one bar in it for each series."""
+
+    title: str
+    labels: Sequence[str]
+    series: Mapping[str, Sequence[float]]
+    format: str = ""
+    in_terminal: bool = False  # Charts are for files, unless no table has the same figures.
+
+
+@dataclass(frozen=True)
+class Intervals:
+    title: str
+    labels: Sequence[str]
+    values: Sequence[float]
+    low: Sequence[float]
+    high: Sequence[float]
+    format: str = ""
+
+
+@dataclass(frozen=True)
+class Lines:
+    title: str
+    x_label: str
+    y_label: str
+    series: Mapping[str, Sequence[tuple[float | str, float]]]
+    logarithmic: bool = False
+
+
+@dataclass(frozen=True)
+class Surface:
+    """Scores over two counts. Each point is (x, y, score)."""
+
+    title: str
+    x_label: str
+    y_label: str
+    points: Sequence[tuple[int, int, float]]
+    higher_is_better: bool = True
+
+
+Chart = Bars | Intervals | Lines | Surface
+Block = str | Table | Tree | Chart
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]  # For people, in reading order. A string is a paragraph.
+    data: Mapping[str, Any]  # For `--json` and .json files.
+    sheet: Table  # For .csv and .xlsx files: one flat table, unrounded.
+    command: str = ""  # The command that repeats it.
+    # Whole files by extension, for exports that only one command has, such as a decklist.
+    files: Mapping[str, str] = field(default_factory=dict)

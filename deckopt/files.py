@@ -1,0 +1,71 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import os
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from deckopt import limits
+from deckopt.errors import InputError
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # First, since it starts like UTF-16's.
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def home() -> Path:
+    """The folder for stored runs and card data. It may not exist yet."""
+    if chosen := os.environ.get("DECKOPT_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("deckopt", appauthor=False)
+
+
+def read_text(path: str | Path) -> str:
+    """The text of a user's file, or of standard input for `-`, with plain newlines."""
+    name = "standard input" if str(path) == "-" else str(path)
+    try:
+        if str(path) == "-":
+            content = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        else:
+            with Path(path).expanduser().open("rb") as file:
+                content = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    if len(content) > limits.FILE_BYTES:
+        raise InputError(f"{name} is over {limits.FILE_BYTES // 10**6} MB. Is it the right file?")
+    text = _decode(content)
+    if text is None or "\0" in text:
+        raise InputError(f"{name} is not a text file. Save or export it as plain text.")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(content: bytes) -> str | None:
+    encodings = [name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)][:1]
+    if not encodings and content.count(0) > len(content) / 3:
+        # UTF-16 without a mark: Latin letters leave every other byte zero.
+        encodings = ["utf-16-le" if content[1::2].count(0) > len(content) / 4 else "utf-16-be"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            return content.decode(encoding)
+    return None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds."""
+    path = path.resolve()  # Write through a link rather than over it.
+    scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        with suppress(OSError):
+            scratch.unlink()

@@ -1,0 +1,1 @@
+"""What "good" means: options, metrics and which kernel."""

@@ -1,0 +1,143 @@
+"""The contract between objectives and everything that uses them."""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, PrivateAttr
+
+from deckopt.document import Table
+from deckopt.errors import InputError
+
+Decks = NDArray[np.int64]  # One row for each deck, one column for each card kind.
+Deck = NDArray[np.int64]
+Scores = NDArray[np.float64]
+
+BATCHES = 128  # Game g belongs to batch g % BATCHES.
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What an objective may know of the study. Every deck it is given keeps to these bounds."""
+
+    cards: tuple[str, ...]
+    least: tuple[int, ...]
+    most: tuple[int, ...]
+    sizes: range
+    properties: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # By card.
+    folder: Path = Path()  # Where the study's relative paths start.
+    allow_code: bool = False
+
+
+@dataclass(frozen=True)
+class Details:
+    """What is worth knowing about one deck besides its score."""
+
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    distributions: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
+
+
+class Objective(BaseModel):
+    """Scores decks. A subclass declares its options as fields and writes `sample`, `exact` or both.
+
+    The methods are called from several threads at once.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True
+    )
+
+    version: ClassVar[int] = 1  # Rises whenever the scores change.
+    direction: ClassVar[Literal["max", "min"]] = "max"
+    card_properties: ClassVar[frozenset[str]] = frozenset()  # Those that it reads.
+
+    _setup: Setup = PrivateAttr()
+    _shared: dict[Hashable, Any] | None = PrivateAttr(default=None)
+
+    def bind(self, setup: Setup, shared: dict[Hashable, Any] | None = None) -> Self:
+        """A copy that is ready to score decks.
+
+        The points of a sweep get one `shared` table, for work that they have in common.
+        """
+        bound = self.model_construct(self.model_fields_set, **self._options())
+        bound._setup, bound._shared = setup, shared
+        bound.check()
+        return bound
+
+    def __getstate__(self) -> dict[Any, Any]:
+        # Tables are quicker to rebuild on another machine than to send there.
+        state = super().__getstate__()
+        private = {**state["__pydantic_private__"], "_shared": None}
+        return {**state, "__dict__": self._options(), "__pydantic_private__": private}
+
+    def _options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in type(self).model_fields}
+
+    @property
+    def setup(self) -> Setup:
+        return self._setup
+
+    @property
+    def cards(self) -> tuple[str, ...]:
+        """The card names, in the order of the decks' columns."""
+        return self._setup.cards
+
+    @property
+    def probability(self) -> bool:
+        """Whether a score is a chance: every game scores from 0 to 1."""
+        return False
+
+    def check(self) -> None:
+        """Raise `InputError` if the cards or the options do not suit. Must be quick."""
+
+    def sample(self, decks: Decks, seed: int, games: range) -> Scores:
+        """The score of each game: one row for each deck, one column for each game.
+
+        A game's score may depend only on the seed, the game's number and the deck.
+        """
+        raise InputError('This objective has no games to sample. Use --method "exact".')
+
+    def sample_sums(self, decks: Decks, seed: int, games: range) -> Scores:
+        """The scores of `sample`, summed by batch. A kernel can do that without storing them."""
+        scores = self.sample(decks, seed, games)
+        padding = ((0, 0), (games.start % BATCHES, -games.stop % BATCHES))
+        sums: Scores = np.pad(scores, padding).reshape(len(decks), -1, BATCHES).sum(axis=1)
+        return sums
+
+    def games_per_second(self) -> float:
+        """A rough speed for one core, or 0 if it cannot sample.
+
+        It sizes chunks and default budgets, so it is a formula and never a timing.
+        """
+        return 0.0 if type(self).sample is Objective.sample else 100_000.0
+
+    def exact(self, decks: Decks) -> Scores:
+        """The true mean score of each deck."""
+        raise InputError('This objective has no exact scores. Use --method "sample".')
+
+    def exact_seconds(self, decks: int) -> float:
+        """Roughly what one core needs for that many exact scores; infinite if out of reach.
+
+        It chooses the method, so it is a formula and never a timing.
+        """
+        return math.inf if type(self).exact is Objective.exact else 1e-4 * decks
+
+    def cheaper(self) -> Self | None:
+        """A faster objective with much the same hills, bound like this one, to climb first."""
+        return None
+
+    def details(self, decks: Decks, seed: int, games: range | None) -> list[Details]:
+        """Side metrics of the ranked decks: from these games, or exact if there are none."""
+        return [Details() for _ in decks]
+
+    def explain(self, deck: Deck) -> list[Table]:
+        """Advice on playing the best deck."""
+        return []
+
+    def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
+        """One of the games of `sample`, told line by line."""
+        raise InputError("This objective has no game to replay.")

@@ -1,0 +1,80 @@
+"""Finds objectives, searchers and games by name, and imports them only when asked."""
+
+import pkgutil
+from typing import Any, Literal, NamedTuple
+
+from deckopt.errors import InputError, suggest
+
+Kind = Literal["objective", "list-objective", "searcher", "game"]
+
+
+class Plugin(NamedTuple):
+    target: str  # "module:name"
+    summary: str
+
+
+_CURVES = "deckopt.objectives.curve.scores"
+_REAL = "deckopt.objectives.real.scores"
+_GAMES = "deckopt.objectives.game.builtin"
+
+BUILT_IN: dict[Kind, dict[str, Plugin]] = {
+    "objective": {
+        "turn-one-win": Plugin(
+            "deckopt.objectives.game.turn_one:TurnOneWin", "The chance to win on turn one"
+        ),
+        "game": Plugin("deckopt.objectives.game.own:OwnGame", "The mean score in your own game"),
+        "mana-spent": Plugin(f"{_CURVES}:ManaSpent", "Total mana spent"),
+        "balanced": Plugin(f"{_CURVES}:Balanced", "Cost squared over turn, for each spell cast"),
+        "discount-index": Plugin(f"{_CURVES}:DiscountIndex", "Mana spent; later turns count less"),
+        "perfect-curve": Plugin(f"{_CURVES}:PerfectCurve", "The chance of t mana on every turn t"),
+        "strict-curve": Plugin(f"{_CURVES}:StrictCurve", "The chance of a t-drop on every turn t"),
+        "top-spell": Plugin(f"{_CURVES}:TopSpell", "The dearest spell of each turn, summed"),
+        "board-mana": Plugin(f"{_CURVES}:BoardMana", "Mana value in play, summed over turns"),
+        "ripple": Plugin("deckopt.objectives.game.ripple:Ripple", "Copies resolved by ripple"),
+        "combo": Plugin("deckopt.objectives.combo.objective:Combo", "The chance of a wanted hand"),
+    },
+    # The objectives of a study whose cards have colours and abilities.
+    "list-objective": {
+        "on-curve": Plugin(f"{_REAL}:OnCurve", "The mean chance to cast each spell on curve"),
+        "discount-index": Plugin(f"{_REAL}:DiscountIndex", "Mana spent; later turns count less"),
+        "mana-spent": Plugin(f"{_REAL}:ManaSpent", "Total mana spent"),
+        "board-mana": Plugin(f"{_REAL}:BoardMana", "Mana value in play, summed over turns"),
+    },
+    "searcher": {
+        "grid": Plugin("deckopt.search.grid:Grid", "Every legal deck"),
+        "race": Plugin("deckopt.search.race:Race", "Races neighbours on the same games"),
+        "hill-climb": Plugin("deckopt.search.hill_climb:HillClimb", "Swaps cards, and restarts"),
+        "t-test": Plugin("deckopt.search.t_test:TTest", "Random steps, judged by a t-test"),
+        "tpe": Plugin("deckopt.search.tpe:TPE", "Optuna's tree-structured Parzen estimator"),
+        "random": Plugin("deckopt.search.random:Random", "Random decks: the floor to beat"),
+    },
+    "game": {
+        "braintwist": Plugin(f"{_GAMES}:BRAINTWIST", "Black Lotus, Timetwister, Braingeyser"),
+        "twist-of-fire": Plugin(f"{_GAMES}:TWIST_OF_FIRE", "Black Lotus, Timetwister, Fireball"),
+        "big-wheel": Plugin(f"{_GAMES}:BIG_WHEEL", "Black Lotus, Wheel of Fortune"),
+    },
+}
+
+
+def available(kind: Kind) -> dict[str, Plugin]:
+    """The built-ins, then whatever installed packages add as `deckopt.<kind>s` entry points."""
+    from importlib.metadata import entry_points
+
+    found = dict(BUILT_IN[kind])
+    for point in entry_points(group=f"deckopt.{kind}s"):
+        package = point.dist.name if point.dist else point.module
+        found.setdefault(point.name, Plugin(f"{point.module}:{point.attr}", f"From {package}"))
+    return found
+
+
+def load(kind: Kind, name: str) -> Any:
+    plugin = BUILT_IN[kind].get(name) or available(kind).get(name)
+    noun = kind.removeprefix("list-")
+    if plugin is None:
+        raise InputError(f'Unknown {noun} "{name}". {suggest(name, available(kind))}')
+    try:
+        return pkgutil.resolve_name(plugin.target)
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f'The {noun} "{name}" cannot be loaded ({error}). Reinstall the package that gives it.'
+        ) from error

@@ -1,0 +1,1 @@
+"""Tables, exports, plots and the dashboard. Reads results and progress only."""

@@ -1,0 +1,192 @@
+"""What runs and comparisons return, and what they tell a listener on the way."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from deckopt.document import Surface, Table
+
+if TYPE_CHECKING:
+    import pandas
+
+Method = Literal["exact", "sample"]
+Claim = Literal["global", "local", "shortlist"]
+Verdict = Literal["best", "tied", "worse"]
+Stop = Literal["complete", "tolerance", "games", "time", "interrupted"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, as `--json` prints them."""
+        return self.model_dump(mode="json")
+
+
+class Measure(Record):
+    """What the scores are."""
+
+    name: str
+    version: int
+    direction: Literal["max", "min"]
+    probability: bool
+    options: dict[str, Any]
+
+
+class RankedDeck(Record):
+    rank: int
+    deck: dict[str, int]
+    score: float
+    se: float
+    low: float
+    high: float
+    gap: float  # The distance behind rank 1, whichever the direction.
+    gap_low: float
+    gap_high: float
+    p_value: float | None
+    verdict: Verdict
+    metrics: dict[str, float] = Field(default_factory=dict)
+    distributions: dict[str, dict[int, float]] = Field(default_factory=dict)
+    baseline: bool = False  # The user's own deck.
+
+
+class Hilltop(Record):
+    deck: dict[str, int]
+    score: float
+    climbs: int
+
+
+class Ranking(Record):
+    """The answer at one sweep point."""
+
+    settings: dict[str, Any]
+    objective: Measure
+    searcher: str
+    method: Method
+    claim: Claim
+    stopped: Stop
+    space_size: int
+    decks_scored: int
+    games: int
+    seconds: float
+    ranking: list[RankedDeck]
+    confirmation_games: int = 0  # The games behind each deck's figures.
+    regret_bound: float = 0.0  # How far the leader can be behind the best of the ranking.
+    tolerance: float = 0.0  # How far it can be behind a deck that the claim covers.
+    games_to_separate: int | None = None  # More games a deck, to tell the top two apart.
+    summary: str = ""  # One sentence for a player.
+    hilltops: list[Hilltop] = Field(default_factory=list)
+    surface: Surface | None = None  # Where two counts fix the deck.
+    tables: list[Table] = Field(default_factory=list)  # The objective on the best deck.
+
+
+class Result(Record):
+    """One ranking for each sweep point."""
+
+    format: Literal[1] = 1
+    run: str | None  # The id of the stored run; None if it was not stored.
+    title: str
+    question: str
+    credit: str
+    command: str
+    seed: int
+    finished: bool
+    results: list[Ranking]
+    notes: list[str] = Field(default_factory=list)  # What the reader should know besides.
+
+    @property
+    def best(self) -> RankedDeck:
+        """The top deck, of the first point if the study is a sweep."""
+        return self.results[0].ranking[0]
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """One row for each ranked deck."""
+        from deckopt.report.api import frame
+
+        return frame(self)
+
+    def export(self, path: str | Path) -> None:
+        """Write a file in the format that its extension names."""
+        from deckopt.report.api import export
+
+        export(self, Path(path))
+
+
+class SearcherRecord(Record):
+    name: str
+    mean_regret: float
+    regret_low: float
+    regret_high: float
+    found_best: float
+    mean_games: float
+    mean_seconds: float
+    decks: list[dict[str, int]]  # One for each repeat, like `regrets`.
+    regrets: list[float]
+    regret_by_budget: list[tuple[float, float]]  # (budget spent, mean regret of the leader)
+
+
+class Comparison(Record):
+    """Searchers against each other, at equal budgets."""
+
+    format: Literal[1] = 1
+    title: str
+    command: str
+    objective: Measure
+    repeats: int
+    budget: int
+    budget_unit: Literal["games", "decks"]
+    rescored: Method
+    best_deck: dict[str, int]
+    best_score: float
+    best_is_proven: bool  # Else it is the best that any repeat found.
+    finished: bool
+    searchers: list[SearcherRecord]  # Least regret first.
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """One row for each searcher."""
+        from deckopt.report.api import frame
+
+        return frame(self)
+
+    def export(self, path: str | Path) -> None:
+        """Write a file in the format that its extension names."""
+        from deckopt.report.api import export
+
+        export(self, Path(path))
+
+
+class Leader(Record):
+    deck: dict[str, int]
+    score: float
+    margin: float  # Half the width of a 95 % interval; not confirmed.
+
+
+class Progress(Record):
+    """The state of a run or a comparison. A listener gets a few of these a second."""
+
+    title: str
+    stage: Literal["compiling", "searching", "confirming", "measuring", "comparing", "rescoring"]
+    detail: str = ""  # Such as "race, sampled; point 2 of 6".
+    objective: Measure | None = None
+    fraction: float | None = None  # Of the whole job; None if unknown.
+    seconds: float = 0.0
+    games: int = 0
+    budget: int | None = None  # In games.
+    decks_scored: int = 0
+    leaders: Sequence[Leader] = ()
+    history: Sequence[tuple[float, float]] = ()  # (seconds, the leader's score)
+    surface: Surface | None = None
+    table: Table | None = None  # A comparison's standings so far.
+
+
+Listener = Callable[[Progress], None]
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the best so far if there is any."""
+
+    def __init__(self, result: Result | Comparison | None) -> None:
+        super().__init__()
+        self.result = result

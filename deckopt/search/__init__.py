@@ -1,0 +1,1 @@
+"""The searchers, the evaluator that they ask, and the confirmation."""

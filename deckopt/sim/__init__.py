@@ -1,0 +1,1 @@
+"""Jitted games: arrays in, arrays out."""

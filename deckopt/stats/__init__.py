@@ -1,0 +1,1 @@
+"""Paired differences, intervals and comparisons with the best."""

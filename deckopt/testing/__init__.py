@@ -1,0 +1,1 @@
+"""Checks that a game, an objective or a searcher keeps its contract."""
