@@ -11,7 +11,7 @@ import click
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-class Count(click.ParamType):
+class Count(click.ParamType[int]):
     """A positive whole number, as people write large ones: 20000000, 20,000,000, 2e7 or 20M."""
 
     name = "count"
@@ -22,7 +22,7 @@ class Count(click.ParamType):
             number = Decimal(match[1]) * 1000 ** ["", "k", "m", "b"].index(match[2])
             if 1 <= number <= 10**15 and number == int(number):
                 return int(number)
-        self.fail(f"{value} is not a whole number from 1 to 1e15, such as 500000 or 20M.")
+        raise click.BadParameter(f"{value} is not a whole number from 1 to 1e15, such as 20M.")
 
 
 def games(meaning: str) -> Decorator:
