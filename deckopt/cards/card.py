@@ -1,0 +1,160 @@
+"""The facts about one card, and how to take them from a Scryfall object."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+COLOURS = {"W": "White", "U": "Blue", "B": "Black", "R": "Red", "G": "Green"}
+BASIC_TYPES = {"Plains": "W", "Island": "U", "Swamp": "B", "Mountain": "R", "Forest": "G"}
+_SUPERTYPES = {"Basic", "Elite", "Host", "Legendary", "Ongoing", "Snow", "World"}
+_NOT_CARDS = {"token", "double_faced_token", "emblem", "art_series"}
+
+
+@dataclass(frozen=True)
+class Face:
+    name: str
+    mana_cost: str  # As printed, such as "{1}{W}"; empty if it has none.
+    type_line: str
+    oracle_text: str | None  # None where the data has no text, which is not the same as "".
+    colours: frozenset[str]  # Letters of WUBRG.
+
+    @property
+    def types(self) -> frozenset[str]:
+        """The card types, without supertypes and subtypes."""
+        return frozenset(re.split(r"—| - ", self.type_line)[0].split()) - _SUPERTYPES
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str  # The full name, such as "Fire // Ice".
+    layout: str
+    faces: tuple[Face, ...]  # Never empty; the front comes first.
+    mana_value: float
+    colour_identity: frozenset[str]
+    produced_mana: frozenset[str]  # Letters of WUBRGC. Only a hint.
+    price: float | None  # In US dollars.
+
+    @property
+    def front(self) -> tuple[Face, ...]:
+        """What shows on the front: one face, or every half of a split card."""
+        return self.faces if self.layout in ("split", "aftermath") else self.faces[:1]
+
+    @property
+    def types(self) -> frozenset[str]:
+        return frozenset().union(*(face.types for face in self.front))
+
+    @property
+    def colours(self) -> frozenset[str]:
+        return frozenset().union(*(face.colours for face in self.front))
+
+    @property
+    def is_land(self) -> bool:
+        """Whether the front is a land."""
+        return "Land" in self.types
+
+
+def colour_name(colours: frozenset[str]) -> str:
+    """Such as "Blue-Red" or "Colourless"."""
+    return "-".join(name for letter, name in COLOURS.items() if letter in colours) or "Colourless"
+
+
+def is_playable(data: Mapping[str, Any]) -> bool:
+    """False for tokens, emblems and art cards, which share names with real cards."""
+    first_word = str(data.get("type_line")).partition(" ")[0]
+    return data.get("layout") not in _NOT_CARDS and first_word not in ("Token", "Emblem", "Card")
+
+
+def from_scryfall(data: Mapping[str, Any]) -> Card:
+    """Raises KeyError, TypeError, ValueError or AttributeError if `data` is not a card."""
+    layout = str(data.get("layout") or "normal")
+    parts = data.get("card_faces") or [data]
+    name = _text(data["name"])
+    if layout == "reversible_card":  # The same card, printed on both sides.
+        parts = list({part["name"]: part for part in parts}.values())
+        name = " // ".join(part["name"] for part in parts)
+    faces = tuple(_face(part, data) for part in parts)
+    identity = data.get("color_identity")
+    value = data.get("cmc", parts[0].get("cmc"))
+    if value is None:
+        value = sum(_mana_value(face.mana_cost) for face in faces[: 9 if layout == "split" else 1])
+    prices = data.get("prices") or {}
+    price = prices.get("usd") or prices.get("usd_foil") or prices.get("usd_etched")
+    return Card(
+        name=name,
+        layout=layout,
+        faces=faces,
+        mana_value=_amount(value),
+        colour_identity=_identity(faces) if identity is None else _letters(identity),
+        produced_mana=_letters(data.get("produced_mana") or ()),
+        price=None if price is None else _amount(price),
+    )
+
+
+def _face(part: Mapping[str, Any], whole: Mapping[str, Any]) -> Face:
+    cost = _text(part.get("mana_cost") or "")
+    if part.get("colors") is not None:
+        colours = _letters(part["colors"])
+    else:  # The halves of split, adventure and flip cards have no colours of their own.
+        colours = _symbol_colours(cost) or _letters(whole.get("colors") or ())
+    text = part.get("oracle_text")
+    return Face(
+        name=_text(part["name"]),
+        mana_cost=cost,
+        type_line=_text(part["type_line"]),
+        oracle_text=None if text is None else _text(text),
+        colours=colours,
+    )
+
+
+def _identity(faces: tuple[Face, ...]) -> frozenset[str]:
+    found: set[str] = set()
+    for face in faces:
+        rules = re.sub(r"\([^()]*\)", "", face.oracle_text or "")  # Reminders do not count.
+        found |= face.colours | _symbol_colours(face.mana_cost + rules)
+        found |= {BASIC_TYPES[word] for word in face.type_line.split() if word in BASIC_TYPES}
+    return frozenset(found)
+
+
+def _symbols(text: str) -> list[str]:
+    return re.findall(r"\{([^{}]*)\}", text)
+
+
+def _symbol_colours(text: str) -> frozenset[str]:
+    return frozenset(COLOURS) & {part for symbol in _symbols(text) for part in symbol.split("/")}
+
+
+def _mana_value(cost: str) -> int:
+    firsts = [symbol.split("/")[0] for symbol in _symbols(cost)]
+    return sum(int(first) if first.isdecimal() else first not in "XYZ" for first in firsts)
+
+
+def _letters(values: Any) -> frozenset[str]:
+    return frozenset(map(_text, values))
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{value!r} is not text")
+    return value
+
+
+def _amount(value: Any) -> float:
+    if not 0 <= float(value) < math.inf:
+        raise ValueError(f"{value!r} is not an amount")
+    return float(value)
+
+
+def _basic_lands() -> dict[str, Card]:
+    lands = {}
+    for kind, letter in {**BASIC_TYPES, "Wastes": "C"}.items():
+        subtype = f" — {kind}" if kind in BASIC_TYPES else ""
+        text = f"({{T}}: Add {{{letter}}}.)" if subtype else "{T}: Add {C}."
+        for name, supertypes in ((kind, "Basic"), (f"Snow-Covered {kind}", "Basic Snow")):
+            facts = {"type_line": f"{supertypes} Land{subtype}", "oracle_text": text}
+            lands[name] = from_scryfall({"name": name, "produced_mana": [letter], **facts})
+    return lands
+
+
+BASIC_LANDS = _basic_lands()  # Known without any card data.
