@@ -1,0 +1,108 @@
+"""How every command speaks: results on standard output, all else on standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deckopt.document import Document
+from deckopt.errors import InputError
+from deckopt.report.text import printable
+
+if TYPE_CHECKING:
+    from deckopt.results import Comparison, Listener, Result
+
+
+def check_exports(paths: Iterable[Path], extra: Collection[str] = ()) -> None:
+    """Refuse a bad export before any work. `extra` has the extensions of `Document.files`."""
+    for path in paths:
+        from deckopt.report.exports import check
+
+        check(path, extra)
+
+
+def deliver(document: Document, *, as_json: bool = False, exports: Iterable[Path] = ()) -> None:
+    """Print the document, then write each export. One that fails does not stop the others."""
+    failures = []
+    try:
+        _print(document, as_json)
+    except OSError as error:
+        # Python flushes once more on the way out, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # A reader such as `head` has had enough.
+            failures.append(f"Cannot print the result: {error.strerror}. Send it elsewhere.")
+    for path in dict.fromkeys(exports):
+        from deckopt.report.exports import write
+
+        try:
+            write(document, path)
+            tell(f"Wrote {path}")
+        except InputError as error:
+            failures.append(str(error))
+    if failures:
+        raise InputError("\n".join(failures))
+
+
+def _print(document: Document, as_json: bool) -> None:
+    if as_json:
+        from deckopt.report import data
+
+        text = data.as_json(document)
+    else:
+        from deckopt.report import terminal
+
+        text = terminal.render(document)
+    print(text, end="", flush=True)
+
+
+def tell(text: str) -> None:
+    """A line for the person, which is no part of the result."""
+    print(printable(text, sys.stderr.encoding or "utf-8"), file=sys.stderr, flush=True)
+
+
+def warn(text: str) -> None:
+    tell(f"Warning: {text}")
+
+
+def watch() -> AbstractContextManager["Listener"]:
+    """Show progress while the block runs: a dashboard in a terminal, plain lines elsewhere."""
+    if sys.stderr.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
+        from deckopt.report.live import dashboard
+
+        return dashboard()
+    from deckopt.report.live import plain_lines
+
+    return plain_lines(tell)
+
+
+def present(
+    job: Callable[["Listener"], "Result | Comparison"],
+    *,
+    as_json: bool = False,
+    exports: Collection[Path] = (),
+    describe: Callable[[Any], Document] | None = None,
+    extra: Collection[str] = (),
+) -> None:
+    """Check the exports, watch the job and deliver its outcome; on Ctrl-C, the best so far."""
+    from deckopt.report import api
+    from deckopt.results import Interrupted, Result
+
+    describe = describe or api.document
+    check_exports(exports, extra)
+    try:
+        with watch() as listener:
+            outcome = job(listener)
+    except Interrupted as stop:
+        if stop.result is None:
+            tell("Stopped before there was a result.")
+            raise
+        try:
+            deliver(describe(stop.result), as_json=as_json, exports=exports)
+        except InputError as error:
+            warn(str(error))
+        if isinstance(stop.result, Result) and stop.result.run:
+            tell(f"Stopped early. To go on: deckopt resume {stop.result.run}")
+        raise
+    deliver(describe(outcome), as_json=as_json, exports=exports)

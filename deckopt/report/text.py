@@ -1,0 +1,105 @@
+"""Turning values into plain text, the same way for every medium."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from deckopt.document import Bars, Cell, Column, Table, Tree
+
+# Control codes, lone surrogates, non-characters, and the marks that reorder a line.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]"
+)
+_IN_ASCII = {"±": "+/-", "…": "...", "→": "->", "≥": ">=", "≤": "<=", "›": ">"} | dict(
+    zip("−–—×·’“”─│├└█▉▊▋▌▍▎▏▁▂▃▄▅▆▇░▒▓━●", "---x-'\"\"-|+`####    _.-=+*%.:*=o", strict=True)
+)
+
+
+def printable(text: str, encoding: str = "utf-8") -> str:
+    """The text with nothing in it that a terminal would obey or could not encode."""
+    text = _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n")).replace("\t", " ")
+    if text.isascii() or encoding.lower().startswith("utf"):
+        return text
+    return "".join(_encodable(character, encoding) for character in text)
+
+
+def _encodable(character: str, encoding: str) -> str:
+    if character.encode(encoding, "ignore"):
+        return character
+    unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return _IN_ASCII.get(character) or unaccented or "?"
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def cell_text(value: Cell, specification: str = "") -> str:
+    if isinstance(value, str):
+        return one_line(value)
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    text = format(value, specification or (".6g" if isinstance(value, float) else ""))
+    return text.removeprefix("-") if re.fullmatch(r"-[0.]+%?", text) else text
+
+
+def cell_texts(table: Table) -> list[list[str]]:
+    return [
+        [cell_text(value, column.format) for value, column in zip(row, table.columns, strict=True)]
+        for row in table.rows
+    ]
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Which columns hold figures. Those are set to the right, and never broken."""
+    return [
+        bool(column.format) or any(not isinstance(row[index], str | None) for row in table.rows)
+        for index, column in enumerate(table.columns)
+    ]
+
+
+def bars_table(bars: Bars) -> Table:
+    columns = [Column(""), *(Column(name, bars.format) for name in bars.series)]
+    return Table(bars.title, columns, list(zip(bars.labels, *bars.series.values(), strict=True)))
+
+
+def tree_lines(tree: Tree, first: str = "", rest: str = "") -> Iterator[tuple[str, str]]:
+    """The guide lines and the label of each node."""
+    yield first, one_line(tree.label)
+    for number, branch in enumerate(tree.branches, 1):
+        fork, trunk = ("└─ ", "   ") if number == len(tree.branches) else ("├─ ", "│  ")
+        yield from tree_lines(branch, rest + fork, rest + trunk)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rounded(number: float) -> str:
+    """A large count as people say it: 17,550 or 20.4 million."""
+    for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if number >= 1000 * size:
+            return f"{number:.1e}"
+        if number >= 0.9995 * size:
+            return f"{round(number / size, 1):g} {name}"
+    return f"{number:,.0f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 9.95:
+        return f"{seconds:.2f} s" if seconds < 0.095 else f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def score_format(largest: float, margin: float = 0.0) -> str:
+    """Nine digits for an exact score; for a sampled one, down to two digits of its margin."""
+    decimals = 9 - (len(str(int(abs(largest)))) if 1 <= abs(largest) < math.inf else 0)
+    if 0 < abs(largest) < 1e-4:
+        decimals = 5 - math.floor(math.log10(abs(largest)))
+    if 0 < margin < math.inf:
+        decimals = min(decimals, 1 - math.floor(math.log10(margin)))
+    return f".{max(decimals, 0)}f"
