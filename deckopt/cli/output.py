@@ -68,12 +68,13 @@ def warn(text: str) -> None:
 
 def watch() -> AbstractContextManager["Listener"]:
     """Show progress while the block runs: a dashboard in a terminal, plain lines elsewhere."""
-    if sys.stderr.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
-        from deckopt.report.live import dashboard
+    from rich.console import Console
 
-        return dashboard()
-    from deckopt.report.live import plain_lines
+    from deckopt.report.live import live_dashboard, plain_lines
 
+    console = Console(stderr=True)
+    if sys.stderr.isatty() and console.is_interactive:
+        return live_dashboard(console)
     return plain_lines(tell)
 
 
