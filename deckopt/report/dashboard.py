@@ -10,7 +10,7 @@ from rich.text import Text
 from deckopt.report import sketches
 from deckopt.report.decks import Field, deck_fields, tabulate, width_of
 from deckopt.report.terminal import Page
-from deckopt.report.text import duration, one_line, rounded, score_format
+from deckopt.report.text import clipped, duration, one_line, rounded, score_format
 from deckopt.results import Leader, Progress
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
@@ -115,7 +115,9 @@ class Screen:
         room = self.width - width_of([rank, *figures, *extras])
         counts, _ = deck_fields(decks, room, decks[0], "the leader")
         if isinstance(counts[0].cells[0], str):  # Each deck keeps to one line.
-            counts = [replace(counts[0], cells=[_cut(str(c), room - 2) for c in counts[0].cells])]
+            counts = [
+                replace(counts[0], cells=[clipped(str(c), room - 2) for c in counts[0].cells])
+            ]
         title = "Leaders so far" + " (unconfirmed)" * any(margins)
         return self.page.table(tabulate(title, [rank, *counts, *figures, *extras]))
 
@@ -131,9 +133,3 @@ class Screen:
             line.truncate(width, pad=True)
         pairs = zip_longest(left, right, fillvalue=Text(" " * width))
         return [Text("  ").join(pair) for pair in pairs]
-
-
-def _cut(text: str, width: int) -> str:
-    line = Text(one_line(text))
-    line.truncate(max(width, 1), overflow="ellipsis")
-    return line.plain

@@ -13,6 +13,7 @@ Deck = Mapping[str, int]
 
 WIDTH = 80  # A document has no width of its own, so its tables are planned for this one.
 _MOST_COUNTS = 10  # That a label can hold.
+_MOST_NAMES = 24  # That a sentence can.
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ def kinds_of(decks: Sequence[Deck]) -> list[str]:
 
 
 def spelled(deck: Deck) -> str:
-    return ", ".join(f"{count} {kind}" for kind, count in deck.items() if count)
+    times = "×" * any(kind[:1].isdigit() for kind in deck)  # "2 1-drop" is hard to read.
+    entries = [f"{count}{times} {kind}" for kind, count in deck.items() if count]
+    if len(entries) > _MOST_NAMES + 1:
+        entries[_MOST_NAMES:] = [f"and {len(entries) - _MOST_NAMES} more kinds"]
+    return ", ".join(entries)
 
 
 def short_label(deck: Deck) -> str:
@@ -76,8 +81,13 @@ def deck_fields(
 
 
 def _header_width(fields: Sequence[Field]) -> int:
-    """The room that columns of counts need, if each word of a name may take a line."""
+    """The room that columns of counts need, if a name may take two lines."""
     return sum(
-        max(cell_len(str(word)) for word in [*field.title.split(), *field.cells]) + GAP
+        max(_halved(field.title), *(len(str(cell)) for cell in field.cells)) + GAP
         for field in fields
     )
+
+
+def _halved(name: str) -> int:
+    breaks = [index for index, letter in enumerate(name + " ") if letter == " "]
+    return min(max(cell_len(name[:index]), cell_len(name[index + 1 :])) for index in breaks)

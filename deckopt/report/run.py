@@ -117,7 +117,7 @@ def _certainty(point: Ranking) -> str:
         sentences.append(f"Each deck's figures are from {rounded(point.confirmation_games)} games.")
     if point.regret_bound > 0:
         sentences.append(
-            f"With 95 % confidence, deck 1 is at most {point.regret_bound:.2g} behind the best here."
+            f"With 95 % confidence, deck 1 is at most {point.regret_bound:.2g} behind any here."
         )
     if point.games_to_separate:
         sentences.append(

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from rich.cells import cell_len, set_cell_size
+
 from deckopt.document import Bars, Cell, Column, Table, Tree
 
 # Control codes, lone surrogates, non-characters, and the marks that reorder a line.
@@ -33,6 +35,12 @@ def _encodable(character: str, encoding: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
+
+
+def clipped(text: str, width: int) -> str:
+    """One line of at most that many terminal cells."""
+    line = one_line(text)
+    return line if cell_len(line) <= width else set_cell_size(line, max(width - 1, 0)) + "…"
 
 
 def cell_text(value: Cell, specification: str = "") -> str:

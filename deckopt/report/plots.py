@@ -1,0 +1,197 @@
+"""Each kind of chart, drawn on matplotlib axes."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import BoundaryNorm
+from matplotlib.ticker import (
+    EngFormatter,
+    FuncFormatter,
+    MaxNLocator,
+    NullFormatter,
+    PercentFormatter,
+)
+
+from deckopt.document import Bars, Chart, Intervals, Lines, Surface
+from deckopt.report.text import cell_text, clipped
+
+_LONGEST_LABEL = 44
+_MOST_TICKS = 20
+_MOST_PEAKS = 3
+# Levels follow ranks, and crowd at the top, since peaks differ by far less than their slopes.
+_LEVELS = (0, 0.2, 0.35, 0.5, 0.62, 0.72, 0.8, 0.86, 0.91, 0.95, 0.98, 1)
+
+
+def height(chart: Chart) -> float:
+    """The inches that a chart needs."""
+    match chart:
+        case Intervals():
+            return 1.0 + 0.24 * len(chart.labels)
+        case Bars() if _sideways(chart):
+            return 1.0 + (0.12 + 0.11 * len(chart.series)) * len(chart.labels)
+        case Surface():
+            return 5.0
+    return 3.2
+
+
+def draw(chart: Chart, axes: Axes) -> None:
+    axes.set_title(clipped(chart.title, 80))
+    match chart:
+        case Bars():
+            _bars(chart, axes)
+        case Intervals():
+            _intervals(chart, axes)
+        case Lines():
+            _lines(chart, axes)
+        case Surface():
+            _surface(chart, axes)
+
+
+def _sideways(bars: Bars) -> bool:
+    """Whether the labels are too long to stand side by side. Numbers can be thinned instead."""
+    longest = max(map(len, bars.labels), default=0)
+    numbers = not any(character.isalpha() for label in bars.labels for character in label)
+    return not numbers and (longest + 2) * len(bars.labels) > 90
+
+
+def _bars(bars: Bars, axes: Axes) -> None:
+    sideways, places = _sideways(bars), np.arange(len(bars.labels))
+    thickness = 0.8 / max(len(bars.series), 1)
+    handles = [
+        (axes.barh if sideways else axes.bar)(
+            places - 0.4 + (n + 0.5) * thickness, _known(values), thickness
+        )
+        for n, values in enumerate(bars.series.values())
+    ]
+    names, figures = (axes.yaxis, axes.xaxis) if sideways else (axes.xaxis, axes.yaxis)
+    step = 1 if sideways else math.ceil(len(places) / _MOST_TICKS) or 1
+    names.set_ticks(places[::step], _labels(bars.labels[::step]))
+    if sideways:
+        axes.set_ylim(len(places) - 0.4, -0.6)
+    figures.grid(True)
+    if bars.format.endswith("%"):
+        figures.set_major_formatter(PercentFormatter(1))
+    elif _whole(value for values in bars.series.values() for value in values):
+        figures.set_major_locator(_whole_ticks())
+    _legend(axes, handles, bars.series)
+
+
+def _intervals(chart: Intervals, axes: Axes) -> None:
+    places = range(len(chart.labels))
+    axes.hlines(places, _known(chart.low), _known(chart.high), linewidth=2.5, alpha=0.45)
+    axes.plot(_known(chart.values), places, "o")
+    axes.set_yticks(places, _labels(chart.labels))
+    axes.set_ylim(len(places) - 0.4, -0.6)
+    axes.xaxis.grid(True)
+    axes.xaxis.set_major_locator(MaxNLocator(6))
+    if chart.format.endswith("%"):
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figures = axes.secondary_yaxis("right")
+    figures.set_yticks(places, [cell_text(value, chart.format) for value in chart.values])
+    figures.spines["right"].set_visible(False)
+
+
+def _lines(chart: Lines, axes: Axes) -> None:
+    points = [point for series in chart.series.values() for point in series]
+    xs, ys = [x for x, _ in points], [y for _, y in points]
+    # Names stand in the order in which they first come.
+    names = list(dict.fromkeys(xs)) if any(isinstance(x, str) for x in xs) else []
+    handles = []
+    for series in chart.series.values():
+        placed = sorted((names.index(x) if names else float(x), y) for x, y in series)
+        marker = "o" if len(placed) <= 30 else ""
+        handles += axes.plot([x for x, _ in placed], _known([y for _, y in placed]), marker=marker)
+    if names:
+        axes.set_xticks(range(len(names)), _labels(map(str, names)))
+    elif max(map(float, xs), default=0) >= 1e5:
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    elif _whole(map(float, xs)):
+        axes.xaxis.set_major_locator(_whole_ticks())
+    if chart.logarithmic and (positive := [y for y in ys if 0 < y < math.inf]):
+        _logarithmic(axes, min(positive), max(positive), reaches_zero=min(ys) <= 0)
+    elif _whole(ys):
+        axes.yaxis.set_major_locator(_whole_ticks())
+    axes.set(xlabel=clipped(chart.x_label, 80), ylabel=clipped(chart.y_label, _LONGEST_LABEL))
+    axes.grid(True)
+    _legend(axes, handles, chart.series)
+
+
+def _logarithmic(axes: Axes, least: float, most: float, reaches_zero: bool) -> None:
+    floor, ceiling = 10 ** math.floor(math.log10(least)), 10 ** math.ceil(math.log10(most))
+    if reaches_zero:  # A regret of zero is the best news, so it must not fall off the chart.
+        axes.set_yscale("symlog", linthresh=floor, linscale=0.5)
+    else:
+        axes.set_yscale("log")
+    axes.set_ylim(-floor / 4 if reaches_zero else floor / 1.2, ceiling * 1.2)
+    # The usual labels are written in TeX, which is switched off.
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.yaxis.set_minor_formatter(NullFormatter())
+
+
+def _surface(chart: Surface, axes: Axes) -> None:
+    scores = {(x, y): score for x, y, score in chart.points if math.isfinite(score)}
+    axes.set(xlabel=clipped(chart.x_label, 80), ylabel=clipped(chart.y_label, _LONGEST_LABEL))
+    if not scores:
+        return
+    (xs, ys), zs = np.array(list(scores)).T, np.array(list(scores.values()))
+    shares = np.array(_LEVELS) if chart.higher_is_better else 1 - np.array(_LEVELS)
+    levels = np.unique(np.quantile(zs, shares))
+    colours: dict[str, Any] = {"cmap": "viridis" if chart.higher_is_better else "viridis_r"}
+    if len(levels) > 1:
+        colours["norm"] = BoundaryNorm(levels, 256)
+    # Contours over the few decks of a climb would make up scores for all the others.
+    surrounded = sum({(x + 1, y), (x, y + 1)} <= scores.keys() for x, y in scores)
+    painted: Any
+    if len(levels) > 1 and surrounded > 0.75 * len(scores):
+        grid = np.full((np.ptp(ys) + 1, np.ptp(xs) + 1), np.nan)
+        grid[ys - ys.min(), xs - xs.min()] = zs
+        edges = range(xs.min(), xs.max() + 1), range(ys.min(), ys.max() + 1)
+        painted = axes.contourf(*edges, grid, levels, **colours)
+    else:
+        painted = axes.scatter(xs, ys, c=zs, marker="s", s=40, **colours)
+    axes.figure.colorbar(painted, ax=axes, ticks=levels, format="%.5g", label="score")
+    axes.xaxis.set_major_locator(_whole_ticks())
+    axes.yaxis.set_major_locator(_whole_ticks())
+    for x, y in peaks(scores, chart.higher_is_better):
+        axes.plot(x, y, "o", color="crimson", markeredgecolor="white", clip_on=False)
+        box = {"boxstyle": "round", "facecolor": "white", "alpha": 0.85, "linewidth": 0}
+        label = f"{x}, {y}: {scores[x, y]:.6g}"
+        axes.annotate(label, (x, y), (7, 7), textcoords="offset points", bbox=box, in_layout=False)
+
+
+def peaks(scores: dict[tuple[int, int], float], higher_is_better: bool) -> list[tuple[int, int]]:
+    """The best point, then the best of those that beat all their neighbours."""
+    sign = 1 if higher_is_better else -1
+    best, *others = sorted(scores, key=lambda point: -sign * scores[point])
+    steps = [step for step in product((-1, 0, 1), repeat=2) if step[0] != step[1]]  # One swap.
+
+    def stands_out(x: int, y: int) -> bool:
+        around = [scores[x + dx, y + dy] for dx, dy in steps if (x + dx, y + dy) in scores]
+        return len(around) > 2 and all(sign * score < sign * scores[x, y] for score in around)
+
+    return [best, *(point for point in others if stands_out(*point))][:_MOST_PEAKS]
+
+
+def _legend(axes: Axes, handles: Sequence[Any], names: Iterable[str]) -> None:
+    if 1 < len(handles) <= 14:
+        axes.legend(handles, _labels(names), loc="upper left", bbox_to_anchor=(1.01, 1))
+
+
+def _labels(texts: Iterable[str]) -> list[str]:
+    return [clipped(text, _LONGEST_LABEL) for text in texts]
+
+
+def _known(values: Sequence[float]) -> list[float]:
+    return [value if math.isfinite(value) else math.nan for value in values]
+
+
+def _whole(values: Iterable[float]) -> bool:
+    return all(float(value).is_integer() for value in values)
+
+
+def _whole_ticks() -> MaxNLocator:
+    return MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
