@@ -1,0 +1,1 @@
+"""Objectives for decks of lands and spells that differ only in cost."""

@@ -1,0 +1,1 @@
+"""Games of lands and spells that differ only in cost: solved in closed form, or sampled."""

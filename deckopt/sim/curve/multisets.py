@@ -1,0 +1,72 @@
+"""Every set of cards that a game can see, in an order that suits the closed form."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from deckopt.sim.curve.rules import KINDS, LAND, Counts, Floats
+
+MOST_CARDS = 63
+_STRIDES = 64 ** np.arange(KINDS)
+
+
+def pack(counts: Counts) -> Counts:
+    """One number for each row of up to ten counts. It sorts by the last count first."""
+    return counts @ _STRIDES[: counts.shape[-1]]
+
+
+def falling(most: int, length: int) -> Floats:
+    """At [n, k], the ways to draw k of n cards in order."""
+    factors = np.maximum(np.arange(most + 1.0)[:, None] - np.arange(-1, length), 0)
+    factors[:, 0] = 1
+    return factors.cumprod(axis=1)
+
+
+class Multisets:
+    """All counts up to `caps` that sum to at most `limit`. The lands vary fastest.
+
+    They form a tree. Level j has the counts of `kinds[j:]`, and `runs[j]` says how many entries
+    of level j each entry of the next level stands for.
+    """
+
+    def __init__(self, caps: tuple[int, ...], limit: int) -> None:
+        self.caps, self.limit = caps, limit
+        self.kinds = [kind for kind, cap in enumerate(caps) if cap or kind == LAND]
+        self.runs: list[Counts] = []
+        self.keys, self.totals = np.zeros(1, np.int64), np.zeros(1, np.int64)
+        for kind in reversed(self.kinds):
+            runs = np.minimum(limit - self.totals, caps[kind]) + 1
+            copies = np.arange(runs.sum()) - (runs.cumsum() - runs).repeat(runs)
+            self.keys = self.keys.repeat(runs) + copies * _STRIDES[kind]
+            self.totals = self.totals.repeat(runs) + copies
+            self.runs.insert(0, runs)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @cached_property
+    def layers(self) -> list[Counts]:
+        """For each total, the numbers of the multisets that have it."""
+        order = self.totals.astype(np.uint8).argsort(kind="stable")
+        return np.split(order, np.bincount(self.totals, minlength=self.limit + 1).cumsum()[:-1])
+
+    def counts(self, total: int | None = None) -> Counts:
+        """The multisets of one layer, or all of them, with a column for every kind."""
+        keys = self.keys if total is None else self.keys[self.layers[total]]
+        return keys[:, None] // _STRIDES % 64
+
+    def find(self, counts: Counts) -> Counts:
+        return self.keys.searchsorted(pack(counts))
+
+    def orders(self, total: int) -> Floats:
+        """In how many orders each multiset of a layer can be drawn."""
+        factorials = falling(total, total).diagonal()
+        orders: Floats = math.factorial(total) / factorials[self.counts(total)].prod(axis=1)
+        return orders
+
+    def sources(self, total: int) -> Counts:
+        """For each of `kinds`, where a layer stands in the one below without that card, or -1."""
+        below, keys = self.keys[self.layers[total - 1]], self.keys[self.layers[total]]
+        strides = _STRIDES[self.kinds, None]
+        return np.where(keys & 63 * strides, below.searchsorted(keys - strides), -1)
