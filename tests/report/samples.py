@@ -18,6 +18,8 @@ MEASURE = Measure(
     name="mana-spent", version=1, direction="max", probability=False, options={"turns": 5}
 )
 CURVE = {"land": 16} | {f"{cost}-drop": n for cost, n in enumerate([2, 7, 5, 4, 3, 1, 1, 1], 1)}
+LOTUS = {"Black Lotus": 19, "Timetwister": 10, "Braingeyser": 11}
+MANY_KINDS = {f"Card with number {number}": 2 for number in range(100)}
 
 
 def ranked(rank, deck, score, margin=0.0, **more):
