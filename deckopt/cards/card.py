@@ -92,6 +92,29 @@ def from_scryfall(data: Mapping[str, Any]) -> Card:
     )
 
 
+def to_scryfall(card: Card) -> dict[str, Any]:
+    """An object that `from_scryfall` reads back as the same card."""
+    faces = [
+        {
+            "name": face.name,
+            "mana_cost": face.mana_cost,
+            "type_line": face.type_line,
+            "oracle_text": face.oracle_text,
+            "colors": sorted(face.colours),
+        }
+        for face in card.faces
+    ]
+    return {
+        "name": card.name,
+        "layout": card.layout,
+        "cmc": card.mana_value,
+        "color_identity": sorted(card.colour_identity),
+        "produced_mana": sorted(card.produced_mana),
+        "prices": {"usd": card.price},
+        "card_faces": faces,
+    }
+
+
 def _face(part: Mapping[str, Any], whole: Mapping[str, Any]) -> Face:
     cost = _text(part.get("mana_cost") or "")
     if part.get("colors") is not None:

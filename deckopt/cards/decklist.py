@@ -1,5 +1,6 @@
 """A decklist once it has been read."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from deckopt.cards.card import Card
@@ -19,6 +20,11 @@ class Decklist:
     companion: dict[str, int] = field(default_factory=dict)
     cards: dict[str, Card] = field(default_factory=dict)  # Every card of every section.
     notes: list[str] = field(default_factory=list)  # What was guessed or left out: show these.
+
+    @property
+    def played(self) -> dict[str, int]:
+        """The deck proper: the commanders and the main deck."""
+        return dict(Counter(self.commanders) + Counter(self.main))
 
     @property
     def sections(self) -> dict[str, dict[str, int]]:

@@ -1,0 +1,86 @@
+"""From a file to a decklist."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from deckopt import files
+from deckopt.cards.card import Card
+from deckopt.cards.catalogue import Catalogue
+from deckopt.cards.decklist import Decklist
+from deckopt.cards.names import Name, fold, quoted
+from deckopt.cards.read.draft import Draft, tidy
+from deckopt.cards.read.formats import read_draft
+from deckopt.cards.read.names import split_name
+from deckopt.errors import InputError
+
+_MOST_SHOWN = 40
+_MOST_ASKED_ABOUT = 5  # Each suggestion from Scryfall takes half a second.
+
+
+def load_decklist(path: str | Path, cards_file: str | Path | None = None) -> Decklist:
+    """Read a list in any format, from a file or from standard input (`-`), and find its cards."""
+    text = files.read_text(path)
+    with closing(Catalogue(cards_file)) as catalogue:
+        draft = read_draft(text, _source(path), catalogue)
+        places = {entry.name: f"line {entry.line}: " for entry in reversed(draft.entries)}
+        names = list(dict.fromkeys(entry.name for entry in draft.entries))
+        cards = _require(catalogue, names, places, f" in {draft.source}")
+        unsure = [
+            (entry.line, f"{quoted(entry.name.plain)} as {found.card.name}")
+            for entry in draft.entries
+            if (found := catalogue.lookup(entry.name)) and not found.plainly
+        ]
+    draft.note_lines("Read by a back face, a set and number, or part of the line", unsure)
+    decklist = _collect(draft, path, lambda name: cards[name].name)
+    decklist.cards.update({card.name: card for card in cards.values()})
+    return decklist
+
+
+def load_names(path: str | Path) -> Decklist:
+    """Read a list of any card game. Names stay as they are written, and `cards` is empty."""
+    draft = read_draft(files.read_text(path), _source(path), None)
+    spellings: dict[str, str] = {}
+    return _collect(draft, path, lambda name: spellings.setdefault(fold(name.plain), name.plain))
+
+
+def find_cards(names: Iterable[str], cards_file: str | Path | None = None) -> list[Card]:
+    """The card of each name, in order. Raises `InputError` if any is unknown."""
+    wanted = [split_name(tidy(name))[0] for name in names]
+    with closing(Catalogue(cards_file)) as catalogue:
+        cards = _require(catalogue, wanted, {}, "")
+    return [cards[name] for name in wanted]
+
+
+def _source(path: str | Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def _collect(draft: Draft, path: str | Path, full_name: Callable[[Name], str]) -> Decklist:
+    title = draft.title or ("Decklist" if str(path) == "-" else Path(path).stem)
+    decklist = Decklist(title=title, notes=draft.notes)
+    for entry in draft.entries:
+        counts, name = decklist.sections[entry.section], full_name(entry.name)
+        counts[name] = counts.get(name, 0) + entry.count
+    return decklist
+
+
+def _require(
+    catalogue: Catalogue, names: Sequence[Name], places: dict[Name, str], where: str
+) -> dict[Name, Card]:
+    missing = catalogue.missing(names)
+    if not missing:
+        return catalogue.find(names)
+    lines = [f"Unknown card{'s' * (len(missing) > 1)}{where}:"]
+    for index, name in enumerate(missing[: 5 if catalogue.failure else _MOST_SHOWN]):
+        hint = catalogue.suggestion(name.plain, may_ask=index < _MOST_ASKED_ABOUT)
+        lines.append(f"  {places.get(name, '')}{quoted(name.plain)}.{hint}")
+    if unshown := len(missing) - len(lines) + 1:
+        lines.append(f"  and {unshown} more.")
+    if catalogue.failure:
+        lines.append(str(catalogue.failure))
+    elif catalogue.file:
+        lines.append(f"Mend the name, or give newer card data than {catalogue.file}.")
+    else:
+        lines.append("Mend the name. Tokens are not cards, so delete any that are listed.")
+    raise InputError("\n".join(lines))

@@ -1,0 +1,1 @@
+"""Reads decklists in every format, told apart by content."""

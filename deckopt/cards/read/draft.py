@@ -1,0 +1,79 @@
+"""What the reader of each format makes: entries whose names are not yet looked up."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from deckopt.cards.names import Name, quoted
+from deckopt.errors import InputError
+
+Section = Literal["main", "sideboard", "commanders", "companion", "outside"]
+
+MOST_COPIES = 1000
+MOST_LINES = 20_000
+
+
+@dataclass
+class Entry:
+    line: int
+    count: int
+    name: Name
+    section: Section = "main"
+    after_gap: bool = False  # A blank line, and no heading, parts it from the entry above.
+
+
+@dataclass
+class Draft:
+    source: str  # The file, as messages name it.
+    title: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def within(self, *sections: Section) -> list[Entry]:
+        return [entry for entry in self.entries if entry.section in sections]
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.source}, line {line}: {problem}")
+
+    def count(self, line: int, text: str) -> int:
+        """A number of copies, as typed or as a spreadsheet writes it."""
+        number = tidy(text).lower().strip("x× ")
+        if not re.fullmatch(r"[0-9]+([.,]0{1,2})?|[0-9](\.[0-9]+)?e\+?[0-9]{1,2}", number):
+            raise self.error(line, f"{quoted(text)} is not a count. Write a whole number, like 4.")
+        value = float(number.replace(",", "."))
+        if value > MOST_COPIES or value != int(value):
+            raise self.error(
+                line, f"the count {quoted(text)} must be a whole number up to {MOST_COPIES:,}."
+            )
+        return int(value)
+
+    def note_lines(self, what: str, lines: Sequence[tuple[int, str]]) -> None:
+        """One note for all the lines that were treated alike."""
+        if lines:
+            shown = "; ".join(f"line {number}, {text}" for number, text in lines[:12])
+            more = f"; and {len(lines) - 12} more" if len(lines) > 12 else ""
+            self.notes.append(f"{what}: {shown}{more}.")
+
+
+def size(entries: Iterable[Entry]) -> int:
+    return sum(entry.count for entry in entries)
+
+
+def move(entries: Iterable[Entry], section: Section) -> None:
+    for entry in entries:
+        entry.section = section
+
+
+def tidy(text: str) -> str:
+    """Undo what web pages, terminals and wrong encodings do to text."""
+    if not text.isascii():
+        with suppress(UnicodeError):  # UTF-8 that was once read as Windows-1252.
+            text = text.encode("cp1252").decode("utf-8")
+        text = unicodedata.normalize("NFKC", text.replace("´", "'"))
+    text = re.sub(r"&#?\w{2,7};", lambda entity: html.unescape(entity[0]), text)
+    text = re.sub("\x1b\\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060]", "", text)
+    return re.sub("[\x00-\x08\x0a-\x1f\x7f-\x9f\u00a0]", " ", text).strip()

@@ -1,0 +1,139 @@
+"""Lists in columns with a header: CSV exports, and tables pasted from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from deckopt.cards.names import letters, printing, quoted
+from deckopt.cards.read import headings
+from deckopt.cards.read.draft import Draft, Entry, Section, tidy
+from deckopt.cards.read.names import section_of_categories, split_name
+
+# What each column may be called, the best name first.
+_COLUMNS = {
+    "name": "cardname name card cards karte carte carta nom nombre nome",
+    "count": "quantity qty count copies amount quantityx totalqty anzahl menge quantite cantidad",
+    "board": "board section zone boardtype",
+    "categories": "category categories",
+    "set": "setcode editioncode set edition printing",
+    "number": "collectornumber cardnumber collector",
+    "sideboard": "sideboard sideboarded side sb",
+    "commanders": "commander iscommander",
+    "companion": "companion",
+    "outside": "maybeboard",
+}
+_FLAGS: tuple[Section, ...] = ("outside", "sideboard", "companion", "commanders")
+_YES, _NO = ("true", "yes", "y", "x", "1"), ("false", "no", "n", "0", "")
+
+Row = tuple[int, list[str]]
+
+
+def read_table(text: str, draft: Draft) -> bool:
+    """False if the text has no header row, and so is no table."""
+    for separator in ",;\t|":
+        rows = _rows(text, separator, draft)
+        above: list[Row] = []
+        for number, cells in islice(rows, 20):
+            columns = _columns(cells)
+            if "name" in columns and ("count" in columns or (len(columns) > 1 and not above)):
+                skipped = [(line, quoted(" ".join(row).strip())) for line, row in above]
+                skipped += _read_rows(list(rows), cells, columns, separator, draft)
+                draft.note_lines("Read as a title, heading or total, not as a card", skipped)
+                if "count" not in columns:
+                    draft.notes.append(
+                        f"Read each row as one copy, since line {number} has no Quantity column."
+                    )
+                return True
+            above.append((number, cells))
+    return False
+
+
+def _rows(text: str, separator: str, draft: Draft) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    start = 1
+    try:
+        for row in reader:
+            cells = [tidy(cell) for cell in row]
+            if re.search(r"\w", "".join(cells)) and not cells[0].startswith(("sep=", "```")):
+                yield start, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        raise draft.error(start, "this line is too long, or a quote is never closed.") from None
+
+
+def _columns(cells: list[str]) -> dict[str, int]:
+    titles = ["qty" if cell == "#" else letters(cell[:40]) for cell in cells[:200]]
+    found = {}
+    for column, names in _COLUMNS.items():
+        if matches := [titles.index(name) for name in names.split() if name in titles]:
+            found[column] = matches[0]
+    return found
+
+
+def _read_rows(
+    rows: list[Row], header: list[str], columns: dict[str, int], separator: str, draft: Draft
+) -> list[tuple[int, str]]:
+    """Add the cards to the draft, and return the rows that are not cards."""
+    skipped = []
+    heading: Section = "main"
+    for number, cells in rows:
+        if cells == header:
+            continue
+        filled = [cell for cell in cells if cell]
+        if len(filled) == 1 and (section := headings.section_named(filled[0])):
+            heading = section
+            continue
+        row = _by_column(cells, len(header), columns, separator)
+        is_total = any(headings.is_total(cell) for cell in filled[:2])
+        is_group = len(filled) == 1 and headings.is_group(filled[0])
+        if is_total or is_group or not (row["name"] or row.get("count", "").isdigit()):
+            skipped.append((number, quoted(" ".join(filled))))
+            continue
+        if not row["name"]:
+            raise draft.error(number, "this row has a count but no card name.")
+        name, marked = split_name(row["name"])
+        where = printing(row.get("set", ""), row.get("number", ""))
+        section = _section(number, row, draft) or marked or heading
+        count = draft.count(number, row.get("count", "1"))
+        draft.entries.append(Entry(number, count, replace(name, printing=where), section))
+    return skipped
+
+
+def _by_column(
+    cells: list[str], width: int, columns: dict[str, int], separator: str
+) -> dict[str, str]:
+    while len(cells) > width and not cells[-1]:
+        cells = cells[:-1]
+    if len(cells) > width:  # A comma in a name that nobody quoted.
+        start = columns["name"]
+        end = start + len(cells) - width + 1
+        cells = [*cells[:start], f"{separator} ".join(cells[start:end]), *cells[end:]]
+    return {column: cells[index] if index < len(cells) else "" for column, index in columns.items()}
+
+
+def _section(number: int, row: dict[str, str], draft: Draft) -> Section | None:
+    section = None
+    if board := row.get("board"):
+        section = "sideboard" if letters(board) == "outside" else headings.section_named(board)
+        if not section and not headings.is_group(board) and letters(board)[:-1] != "column":
+            raise draft.error(
+                number,
+                f"{quoted(board)} is no part of a deck. "
+                "Write main, sideboard, commander, companion or maybeboard.",
+            )
+    if section in (None, "main"):
+        section = section_of_categories(row.get("categories", "")) or section
+    for flag in _FLAGS:
+        value = letters(row.get(flag, ""))
+        if value in _YES:
+            section = flag
+        elif value not in _NO:
+            raise draft.error(
+                number,
+                f"{quoted(row[flag])} is neither yes nor no. "
+                "Give each section its own rows, and name it in a column called Board.",
+            )
+    return section

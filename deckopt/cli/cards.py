@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import click
+
+from deckopt.cli import options
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+
+
+@click.group(invoke_without_command=True)
+@options.cards
+@_json
+@click.pass_context
+def command(context: click.Context, cards: Path | None, as_json: bool) -> None:
+    """Fetch and inspect card data. Alone, it tells what is stored and where."""
+    if context.invoked_subcommand is None:
+        from deckopt.cards.show import describe_source
+        from deckopt.cli.output import deliver
+
+        deliver(describe_source(cards), as_json=as_json)
+    elif cards or as_json:
+        raise click.UsageError(f"Put the options after `{context.invoked_subcommand}`.")
+
+
+@command.command()
+def fetch() -> None:
+    """Download every card from Scryfall (about 25 MB), with today's prices."""
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+
+    from deckopt.cards.sources import fetch_all
+
+    columns = ("Downloading cards", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        stored = fetch_all(lambda done, size: bar.update(task, completed=done, total=size))
+    _report(stored)
+
+
+@command.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+def import_(file: Path) -> None:
+    """Store the cards of a Scryfall or MTGJSON file, gzipped or not."""
+    from deckopt.cards.sources import import_file
+
+    _report(import_file(file.expanduser(), click.format_filename(file)))
+
+
+@command.command()
+@click.argument("name", nargs=-1, required=True)
+@options.cards
+@_json
+def show(name: tuple[str, ...], cards: Path | None, as_json: bool) -> None:
+    """Show what is known of a card."""
+    from deckopt.cards.load import find_cards
+    from deckopt.cards.show import describe_card
+    from deckopt.cli.output import deliver
+
+    deliver(describe_card(find_cards([" ".join(name)], cards)[0]), as_json=as_json)
+
+
+def _report(stored: int) -> None:
+    from deckopt.cards import sources
+    from deckopt.cli.output import warn
+
+    click.echo(f"Stored {stored:,} cards in {click.format_filename(sources.store_path())}.")
+    if file := sources.chosen_file(None):
+        warn(f"The store is not used while DECKOPT_CARDS names {file}.")
