@@ -1,0 +1,1 @@
+"""Objectives that play a game written with `deckopt.game`."""

@@ -1,0 +1,55 @@
+"""What best play gains, and where it leaves the rule of thumb."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from deckopt.document import Cell, Column, Table
+from deckopt.objectives.base import Deck
+from deckopt.objectives.game.engine import Engine, Played
+from deckopt.sim.game.traffic import traffic
+
+_ROWS = 8
+_POSITIONS = 20_000  # The commonest. Each is put into words by Python.
+
+
+def advice(engine: Engine, deck: Deck, usual_score: float) -> list[Table]:
+    played = engine.played(deck)
+    form = ".4%" if engine.program.wins_or_loses else ".4f"
+    gain = Table(
+        "What best play gains",
+        [Column("Rule of thumb", form), Column("Best play", form), Column("Gain", form)],
+        [[usual_score, played.score, abs(played.score - usual_score)]],
+        "Exact, for the best deck.",
+    )
+    if not (rows := _departures(engine, played)):
+        return [gain]
+    titles = [Column("Choice"), Column("Usual"), Column("Best"), Column("Per 100 games", ".3g")]
+    departures = Table(
+        "Where best play most often departs from the rule of thumb",
+        [*titles, Column("Mean gain", form), Column("Commonest position")],
+        rows,
+        "The gain is over making the usual choice there, with best play afterwards.",
+    )
+    return [gain, departures]
+
+
+def _departures(engine: Engine, played: Played) -> list[list[Cell]]:
+    chain, visits = played.chain, traffic(played.chain).visits
+    nodes = np.flatnonzero(played.gains > 0)
+    kinds: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for node in nodes[np.argsort(-visits[nodes], kind="stable")][:_POSITIONS]:
+        story = engine.program.step(
+            chain.positions[node], int(chain.weights[chain.first[node]])
+        ).story
+        kinds[tuple(map(str, story.departures[0]))].append(node)
+    commonest = sorted(kinds.items(), key=lambda kind: -visits[kind[1]].sum())[:_ROWS]
+    return [
+        [
+            *words,
+            100 * float(visits[group].sum()),
+            float(np.average(played.gains[group], weights=visits[group] + 1e-300)),
+            engine.program.describe(chain.positions[group[0]]),
+        ]
+        for words, group in commonest
+    ]

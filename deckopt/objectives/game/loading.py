@@ -1,0 +1,126 @@
+"""Finds a game by its name, or in a user's file."""
+
+import hashlib
+import importlib
+import linecache
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from deckopt import files, plugins
+from deckopt.errors import InputError, suggest
+from deckopt.game import Rules
+
+_IMPORTING = threading.RLock()
+
+
+class Found(NamedTuple):
+    rules: Rules
+    fingerprint: str | None  # Of a user's file and the modules beside it that it imports.
+
+
+def find_game(name: str, folder: Path, allow_code: bool) -> Found:
+    file, colon, function = name.rpartition(":")
+    if name.endswith(".py"):
+        raise InputError(f'Name the function as well as the file: game = "{name}:rules".')
+    if not colon:
+        return Found(_as_rules(plugins.load("game", name), f'The game "{name}"'), None)
+    if not allow_code:
+        raise InputError(
+            f"This study runs the Python code in {file}. If you trust it, add --allow-code "
+            "(in Python, allow_code=True)."
+        )
+    names, fingerprint = _run_file((folder / Path(file).expanduser()).resolve())
+    if function not in names:
+        games = [key for key, value in names.items() if isinstance(value, Rules)]
+        hint = suggest(function, games) or "Write a function with @rules(...) above it."
+        raise InputError(f'{file} has no game "{function}". {hint}')
+    return Found(_as_rules(names[function], f'"{function}" in {file}'), fingerprint)
+
+
+def _as_rules(found: object, what: str) -> Rules:
+    if not isinstance(found, Rules):
+        raise InputError(f"{what} is not a game. Put @rules(...) from deckopt.game above it.")
+    return found
+
+
+def at_line(places: Sequence[tuple[str, int]], reason: str) -> InputError:
+    """An error at the innermost place that is in the rules rather than in the toolkit."""
+    own = [place for place in places if _in_rules(place[0])]
+    reason = reason.strip().rstrip(".")
+    reason += "" if reason.endswith("?") else "."
+    if not own:
+        return InputError(reason[0].upper() + reason[1:])
+    file, line = own[-1]
+    return InputError(f"{file}, line {line}: {reason}\n    {linecache.getline(file, line).strip()}")
+
+
+def explained(error: BaseException, *fallback: tuple[str, int]) -> InputError:
+    """An error of the user's code, at the line that raised it, or else at the fallback."""
+    if isinstance(error, SyntaxError):
+        return at_line([(error.filename or "", error.lineno or 1)], error.msg)
+    frames = traceback.extract_tb(error.__traceback__)
+    plain = isinstance(error, InputError | OverflowError)
+    reason = str(error) if plain else f"{type(error).__name__}: {error}".rstrip(": ")
+    return at_line([*fallback, *((frame.filename, frame.lineno or 1) for frame in frames)], reason)
+
+
+def _in_rules(file: str) -> bool:
+    package = Path(files.__file__).parent
+    ours = Path(file).is_relative_to(package) and Path(file).parent.name != "builtin"
+    standard = Path(file).is_relative_to(Path(linecache.__file__).parent)
+    return not (ours or file.startswith("<frozen") or (standard and "site-packages" not in file))
+
+
+def _run_file(path: Path) -> tuple[dict[str, object], str]:
+    source = files.read_text(path)
+    # The compiler reads the rules from here: exactly the text that ran.
+    linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
+    module = ModuleType(f"deckopt_game_{path.stem}")
+    module.__file__ = str(path)
+    with _fresh_imports(path.parent) as helpers:
+        sys.modules[module.__name__] = module  # Dataclasses look for it.
+        try:
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            raise explained(error) from None
+    texts = [source.encode(), *(helper.read_bytes() for helper in sorted(helpers))]
+    return vars(module), hashlib.sha256(b"\0".join(texts)).hexdigest()
+
+
+@contextmanager
+def _fresh_imports(folder: Path) -> Iterator[list[Path]]:
+    """Modules in the folder are read anew, then forgotten. Their files end up in the list."""
+    helpers: list[Path] = []
+    with _IMPORTING:
+        hidden, wrote = _take_modules(folder), sys.dont_write_bytecode
+        # Bytecode is dated to the second, so it would miss a quick edit.
+        sys.dont_write_bytecode = True
+        sys.path.append(str(folder))
+        importlib.invalidate_caches()
+        try:
+            yield helpers
+        finally:
+            sys.path.remove(str(folder))
+            sys.dont_write_bytecode = wrote
+            helpers += [Path(str(module.__file__)) for module in _take_modules(folder).values()]
+            sys.modules.update(hidden)
+            for helper in helpers:
+                linecache.cache.pop(str(helper), None)
+
+
+def _take_modules(folder: Path) -> dict[str, ModuleType]:
+    """Remove the modules that were imported from the folder."""
+    taken = {}
+    for name, module in list(sys.modules.items()):
+        top, file = name.partition(".")[0], str(getattr(module, "__dict__", {}).get("__file__"))
+        if top != "deckopt" and file.startswith(
+            (f"{folder / top}.py", str(folder / top / "_")[:-1])
+        ):
+            taken[name] = sys.modules.pop(name)
+    return taken

@@ -1,0 +1,1 @@
+"""Games written once: a compiler for their rules, one sampler and one exact solver."""

@@ -1,0 +1,201 @@
+"""What operators and calls do: at once if the operands are known, else in the compiled code."""
+
+import inspect
+import math
+import operator
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import FunctionType, MethodType
+from typing import Any
+
+from deckopt.sim.game.compiler import prelude
+from deckopt.sim.game.compiler.arithmetic import FUNCTIONS, Arithmetic
+from deckopt.sim.game.compiler.flow import is_real
+from deckopt.sim.game.compiler.values import (
+    Closure,
+    Filtered,
+    Memory,
+    Number,
+    Span,
+    UnsupportedError,
+    Varying,
+    is_number,
+    varies,
+)
+
+# Only what has no side effects may run while compiling, since both sides of a branch are compiled.
+_PURE = (
+    *(dict, divmod, enumerate, frozenset, len, list, range, reversed, set, sorted, str, tuple, zip),
+    *(pow, *FUNCTIONS, *prelude.BUILT_INS),
+)
+_PURE_METHODS = ("count", "get", "index", "items", "keys", "values")
+_ITERATORS = (enumerate, reversed, zip)
+
+
+def _own_method(value: Any, name: str) -> Any:
+    """A special method that is written in Python, and so can be compiled."""
+    method = getattr(type(value), name, None)
+    return method if _has_rules(method) and not isinstance(value, Varying) else None
+
+
+def _has_rules(function: Any) -> bool:
+    if not isinstance(function, FunctionType):
+        return False
+    return str(function.__module__).partition(".")[0] not in sys.stdlib_module_names
+
+
+class Operations(Arithmetic, ABC):
+    @abstractmethod
+    def inline(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """Compile a call of a Python function in place."""
+
+    def truth(self, value: Any) -> Any:
+        """A number that is 0 if the value is false."""
+
+        def test(value: Any) -> Any:
+            if isinstance(value, Span | Filtered) or _own_method(value, "__len__"):
+                return self._length(value)
+            return value if isinstance(value, Number) else bool(value)
+
+        return self.each_way(test, value)
+
+    def negation(self, value: Any) -> Any:
+        return self.operate(operator.eq, self.truth(value), 0)
+
+    def operate(self, operation: Callable[..., Any], left: Any, right: Any) -> Any:
+        return self.each_way(partial(self._operate, operation), left, right)
+
+    def _operate(self, operation: Callable[..., Any], left: Any, right: Any) -> Any:
+        if operation is operator.contains:
+            return self._contains(left, right)
+        if not isinstance(left, Varying) and not isinstance(right, Varying):
+            return operation(left, right)
+        if operation is operator.is_ and is_number(left) and is_number(right):
+            raise UnsupportedError('compare numbers with "is"; use ==')
+        if operation is operator.is_:
+            return left is right
+        mixed = not all(is_number(side) or isinstance(side, Varying) for side in (left, right))
+        if mixed and operation in (operator.eq, operator.ne):
+            if not is_number(left) and not is_number(right):
+                raise UnsupportedError("compare these; compare numbers or names")
+            return operation is operator.ne
+        return self.binary(operation, left, right)
+
+    def _contains(self, items: Any, wanted: Any) -> Any:
+        if method := _own_method(items, "__contains__"):
+            return self.inline(method, items, wanted)
+        if isinstance(items, Span | range) and varies([items, wanted]):
+            return self.inline(prelude.span_contains, items, wanted)
+        if varies(wanted) or (varies(items) and not isinstance(items, dict)):
+            return self.inline(prelude.contains, items, wanted)
+        return wanted in items
+
+    def _length(self, items: Any) -> Any:
+        special = {Span: prelude.span_length, Filtered: prelude.filtered_length}
+        method = special.get(type(items)) or _own_method(items, "__len__")
+        return self.inline(method, items) if method else len(items)
+
+    def item(self, items: Any, key: Any) -> Any:
+        return self.each_way(self._item, items, key)
+
+    def _item(self, items: Any, key: Any) -> Any:
+        if isinstance(items, Memory):
+            return self.load(items, key)
+        if isinstance(items, Span | range) and varies([items, key]):
+            return self.inline(prelude.span_item, items, key)
+        if isinstance(items, Filtered):
+            return self.inline(prelude.filtered_item, items, key)
+        if method := _own_method(items, "__getitem__"):
+            return self.inline(method, items, key)
+        if not isinstance(key, Number):
+            return _plain(items[key])
+        if is_real(key):
+            raise TypeError("an index must be a whole number; use // or int()")
+        keys = items if isinstance(items, Mapping) else range(-len(items), len(items))
+        cases = {at: partial(self._item, items, at) for at in keys if isinstance(at, int)}
+        return self.switch(key, dict(cases))
+
+    def attribute(self, owner: Any, name: str) -> Any:
+        return self.each_way(self._attribute, owner, name)
+
+    def _attribute(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, Varying) and not isinstance(owner, Span):
+            owner.refuse()
+        found = inspect.getattr_static(owner, name, self)
+        if isinstance(found, property) and _has_rules(found.fget):
+            return self.inline(found.fget, owner)
+        if found is self and (method := _own_method(owner, "__getattr__")):
+            return self.inline(method, owner, name)
+        return _plain(getattr(owner, name))
+
+    def set_attribute(self, owner: Any, name: str, value: Any) -> None:
+        if not (method := _own_method(owner, "__setattr__")):
+            raise UnsupportedError("change an object; keep what changes in the game's state")
+        self.inline(method, owner, name, value)
+
+    def set_item(self, items: Any, key: Any, value: Any) -> None:
+        if isinstance(items, Memory):
+            self.store(items, key, value)
+        elif method := _own_method(items, "__setitem__"):
+            self.inline(method, items, key, value)
+        else:
+            raise UnsupportedError("change a list or a dict; use variables or the game's state")
+
+    def call(self, function: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        if isinstance(function, MethodType) and _has_rules(function.__func__):
+            function, arguments = function.__func__, [function.__self__, *arguments]
+        if isinstance(function, Closure) or _has_rules(function):
+            return self.inline(function, *arguments, **keywords)
+        return self.each_way(partial(self._call_built_in, keywords), function, *arguments)
+
+    def _call_built_in(self, keywords: dict[str, Any], function: Any, *arguments: Any) -> Any:
+        if isinstance(function, Closure) or _has_rules(getattr(function, "__func__", function)):
+            return self.call(function, list(arguments), keywords)
+        _check_pure(function)
+        if function is len:
+            return self._length(*arguments)
+        if function in prelude.BUILT_INS:
+            plain = not keywords and all(isinstance(one, int | float) for one in arguments)
+            if not plain:
+                return self.inline(prelude.BUILT_INS[function], *arguments, **keywords)
+        if function is range and varies(arguments):
+            return _span(*arguments)
+        if len(arguments) == 1 and isinstance(arguments[0], Varying):
+            if function in FUNCTIONS and isinstance(arguments[0], Number):
+                return self.function(function, arguments[0])
+            if function in (list, tuple) and isinstance(arguments[0], Span | Filtered):
+                return arguments[0]
+        known = {name: self._callback(value) for name, value in keywords.items()}
+        result = function(*arguments, **known)
+        return tuple(result) if function in _ITERATORS else result
+
+    def _callback(self, value: Any) -> Any:
+        """Lets `sorted` call a key function of the rules."""
+        own = isinstance(value, Closure) or _has_rules(value)
+        return partial(self.inline, value) if own else value
+
+
+def _check_pure(function: Any) -> None:
+    if not callable(function):
+        raise TypeError("this is not a function; leave out the brackets")
+    owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "this")
+    reads = isinstance(owner, dict | list | tuple) and name in _PURE_METHODS
+    if not (reads or owner is math or isinstance(owner, str) or function in _PURE):
+        hint = "; use game.say" if function is print else ""
+        raise UnsupportedError(f"call {name}(){hint}")
+
+
+def _span(*bounds: Any) -> Span:
+    start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
+    if is_real(start) or is_real(stop):
+        raise TypeError("range() takes whole numbers; use // or int()")
+    if not isinstance(step, int) or step == 0:
+        raise UnsupportedError("use a range whose step changes or is 0")
+    return Span(start, stop, step)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's scalars as Python's."""
+    return value.item() if type(value).__module__ == "numpy" and value.ndim == 0 else value

@@ -1,0 +1,234 @@
+"""Compiles statements, loops and calls."""
+
+import ast
+import inspect
+import operator
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NoReturn
+
+from deckopt.sim.game import layout
+from deckopt.sim.game.compiler import source
+from deckopt.sim.game.compiler.expressions import OPERATORS, Expressions
+from deckopt.sim.game.compiler.flow import REAL, WHOLE, Arrival, Variables, is_real
+from deckopt.sim.game.compiler.values import (
+    Closure,
+    Maybe,
+    Memory,
+    Number,
+    Scope,
+    Span,
+    UnreachableError,
+    UnsupportedError,
+    is_number,
+)
+
+ENDLESS_LOOP = f"this loop never ends, or goes round more than {layout.MOST_LAPS:,} times"
+_LONGEST_UNROLLED = 16
+_COUNTER = " counter"  # No variable can have this name.
+
+
+class WidenedError(Exception):
+    """A loop's variable turned out to hold fractions, so compiling must start again."""
+
+
+@dataclass
+class _Exits:
+    """The blocks that leave a call or a loop early."""
+
+    returns: list[Arrival]
+    breaks: list[Arrival] = field(default_factory=list)
+    continues: list[Arrival] = field(default_factory=list)
+
+
+class Compiler(Expressions):
+    def __init__(self, function: Any, notes: Memory, widened: set[tuple[ast.AST, str]]) -> None:
+        super().__init__(function)
+        self.notes, self.widened = notes, widened
+        self.scope, self.exits = Scope("", {}), _Exits([])
+        self.calls: list[ast.AST] = []
+        self.inlined: set[Any] = set()
+
+    def inline(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        if isinstance(function, Closure):
+            node, file, outer = function.node, function.scope.file, function.scope
+            signature = source.signature(node, self.evaluate)
+        else:
+            node, file = source.definition(function), function.__code__.co_filename
+            outer, signature = source.outer_names(function), inspect.signature(function)  # type: ignore[assignment]
+            self.inlined.add(function)
+        if self.calls.count(node) > 8:
+            raise UnsupportedError("use recursion; write a loop")
+        bound = signature.bind(*arguments, **keywords)
+        bound.apply_defaults()
+        saved, depth = (self.scope, self.exits), len(self.places)
+        self.scope = Scope(file, outer, dict(bound.arguments), source.assigned(node))
+        self.exits = exits = _Exits([])
+        self.places.append((file, node.lineno))
+        self.calls.append(node)
+        try:
+            with suppress(UnreachableError):
+                body = node.body
+                value = self.run(body) if isinstance(body, list) else self.evaluate(body)
+                self._leave(exits.returns, value)
+        finally:
+            self.scope, self.exits = saved
+            self.calls.pop()
+        del self.places[depth:]
+        return self.join(exits.returns)
+
+    def run(self, body: Sequence[ast.stmt]) -> None:
+        for node in body:
+            self._execute(node)
+
+    def _execute(self, node: ast.stmt) -> None:
+        self.visit(node)
+        match node:
+            case ast.Expr(value):
+                self.evaluate(value)
+            case ast.Assign(targets, value):
+                result = self.evaluate(value)
+                for target in targets:
+                    self.assign(target, result)
+            case ast.AnnAssign(target, _, value) if value:
+                self.assign(target, self.evaluate(value))
+            case ast.AugAssign(target, sign, value):
+                old = self.evaluate(target)
+                if isinstance(old, list | set | dict):
+                    raise UnsupportedError("change a list or a dict")
+                self.assign(target, self.operate(OPERATORS[type(sign)], old, self.evaluate(value)))
+            case ast.If(test, then, otherwise):
+                self._branch(self.test(test), partial(self.run, then), partial(self.run, otherwise))
+            case ast.While(test):
+                self._loop(node, partial(self.test, test), lambda: None)
+            case ast.For():
+                self._for(node)
+            case ast.Return(value):
+                self._leave(self.exits.returns, value and self.evaluate(value))
+            case ast.Break():
+                self._leave(self.exits.breaks, self._variables())
+            case ast.Continue():
+                self._leave(self.exits.continues, self._variables())
+            case ast.Raise():
+                self.fail("the rules do not allow this")
+            case ast.Assert(test):
+                self.fork(self.test(test), bool, partial(self.fail, "the assertion fails"))
+            case ast.FunctionDef(name, decorator_list=[]):
+                self.scope.names[name] = Closure(node, self.scope)
+            case ast.Pass():
+                pass
+            case _:
+                raise UnsupportedError(f"use `{ast.unparse(node).splitlines()[0]}`")
+
+    def _variables(self) -> Variables:
+        return Variables(self.scope.names)
+
+    def _leave(self, exits: list[Arrival], value: Any) -> NoReturn:
+        exits.append((self.builder.block, value))
+        raise UnreachableError
+
+    def _branch(self, truth: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> None:
+        before = self._variables()
+
+        def follow(branch: Callable[[], Any]) -> Variables:
+            self.scope.names = dict(before)
+            branch()
+            return self._variables()
+
+        self.scope.names = self.fork(truth, partial(follow, then), partial(follow, otherwise))
+
+    def _gather(self, exits: list[Arrival], work: Callable[[], Any]) -> None:
+        """Do the work, and go on from its end and from the early exits that it takes."""
+        with suppress(UnreachableError):
+            work()
+            self._leave(exits, self._variables())
+        self.scope.names = self.join(exits)
+
+    def _lap(self, node: ast.For | ast.While, breaks: list[Arrival]) -> None:
+        outer = self.exits
+        self.exits = _Exits(outer.returns, breaks)
+        try:
+            self._gather(self.exits.continues, partial(self.run, node.body))
+        finally:
+            self.exits = outer
+
+    def _for(self, node: ast.For) -> None:
+        items = self.evaluate(node.iter)
+        if isinstance(items, Span) or (isinstance(items, range) and items[_LONGEST_UNROLLED:]):
+            self._count(node, items)
+            return
+        breaks: list[Arrival] = []
+
+        def lap(item: Any) -> None:
+            self.assign(node.target, item)
+            self._lap(node, breaks)
+
+        def laps() -> None:
+            for present, item in self.candidates(items):
+                self._branch(present, partial(lap, item), bool)
+            self.run(node.orelse)
+
+        self._gather(breaks, laps)
+
+    def _count(self, node: ast.For, span: Span | range) -> None:
+        counter = f"{_COUNTER} {node.lineno}"
+        before = operator.lt if span.step > 0 else operator.gt
+        self.scope.names[counter] = span.start
+
+        def advance() -> None:
+            number = self.scope.names[counter]
+            self.assign(node.target, number)
+            self.scope.names[counter] = self.operate(operator.add, number, span.step)
+
+        def going_on() -> Any:
+            return self.operate(before, self.scope.names[counter], span.stop)
+
+        self._loop(node, going_on, advance)
+
+    def _loop(
+        self, node: ast.For | ast.While, going_on: Callable[[], Any], advance: Callable[[], None]
+    ) -> None:
+        """A loop that stays one in the compiled code. Only numbers can change from lap to lap."""
+        top, carried = self._open_loop(node)
+        breaks: list[Arrival] = []
+
+        def lap() -> NoReturn:
+            laps = self.operate(operator.add, self.load(self.notes, layout.LAPS), 1)
+            self.store(self.notes, layout.LAPS, laps)
+            self.fail_if(self.holds(self.binary(operator.gt, laps, layout.MOST_LAPS)), ENDLESS_LOOP)
+            advance()
+            self._lap(node, breaks)
+            self._close_loop(node, top, carried)
+
+        otherwise = partial(self.run, node.orelse)
+        self._gather(breaks, lambda: self._branch(going_on(), lap, otherwise))
+
+    def _open_loop(self, node: ast.For | ast.While) -> tuple[Any, dict[str, Number]]:
+        names, first = self.scope.names, {}
+        for name in sorted({*source.assigned(node), f"{_COUNTER} {node.lineno}"} & set(names)):
+            if is_number(names[name]):
+                first[name] = self.code(names[name], (node, name) in self.widened)
+            else:
+                del names[name]  # The loop may set it afresh, but not read what it was.
+        entry, top = self.builder.block, self.builder.append_basic_block()
+        self.builder.branch(top)
+        self.builder.position_at_end(top)
+        for name, code in first.items():
+            names[name] = Number(self.builder.phi(REAL if code.type == REAL else WHOLE))
+            names[name].code.add_incoming(code, entry)
+        return top, {name: names[name] for name in first}
+
+    def _close_loop(self, node: ast.stmt, top: Any, carried: dict[str, Number]) -> NoReturn:
+        self.visit(node)
+        for name, number in carried.items():
+            value = self.scope.names.get(name)
+            if isinstance(value, Maybe) or not is_number(value):
+                raise UnsupportedError(f'keep anything but a number in "{name}" in this loop')
+            if is_real(value) and not is_real(number):
+                self.widened.add((node, name))
+                raise WidenedError
+            number.code.add_incoming(self.code(value, is_real(number)), self.builder.block)
+        self.builder.branch(top)
+        raise UnreachableError

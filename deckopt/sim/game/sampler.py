@@ -1,0 +1,238 @@
+"""Plays games at random.
+
+A draw takes one number for each kind of card, not one for each card: how many of that kind turn up
+is read off the hypergeometric distribution, through a table that fills in as it is used. Each draw
+of a game has its own numbers, so similar decks get similar hands.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deckopt.sim.game.layout import (
+    DECIDING,
+    DRAW,
+    ENDED,
+    INTO,
+    LAPS,
+    LIBRARY,
+    MOVE,
+    NOTES,
+    Shape,
+)
+from deckopt.sim.game.native import Native, ahead, as_cells, call_rules, pointer
+from deckopt.sim.game.positions import (
+    ROW,
+    Pointer,
+    Positions,
+    RulesError,
+    binomials,
+    copy,
+    find,
+    openings,
+)
+from deckopt.sim.jit import helper, kernel
+from deckopt.sim.random import next_word, stream
+
+LONGEST_GAME = 100_000  # Draws.
+
+_LANES = 64  # Games in step, so that the processor can overlap their look-ups.
+_WORK_A_CALL = 5_000_000  # Then back to Python, which can see Ctrl-C.
+_BUCKET_BITS = 7
+_TABLE_DRAWS = 32
+_TABLE_CARDS = 128
+_NEXT_DRAW = np.uint64(0x9E3779B97F4A7C15 * 256 % 2**64)  # Skips 256 words of a stream.
+_ENDLESS = -1
+
+
+class Policy(NamedTuple):
+    """The positions in which best play leaves the rule of thumb, and its moves there."""
+
+    positions: Positions
+    slots: NDArray[np.int32]
+    moves: NDArray[np.int64]
+
+
+USUAL = Policy(np.zeros((0, 0), np.uint64), np.zeros(1, np.int32), np.zeros(0, np.int64))
+
+
+class Played(NamedTuple):
+    """One game: each position that the rules saw, the move made in it, and the score."""
+
+    positions: Positions
+    moves: NDArray[np.int64]
+    score: float
+
+
+def play(
+    rules: Native, shape: Shape, deck: NDArray[np.int64], policy: Policy, seed: int, games: range
+) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """The score of each game, and the cards that it drew."""
+    scores, drawn = np.empty(len(games)), np.empty(len(games), np.int64)
+    run = _runner(rules, shape, deck, policy, seed)
+    done = 0
+    while done < len(games):
+        more, fault = run(games[done], scores[done:], drawn[done:], USUAL.positions)
+        done += more
+        if fault:
+            follow(rules, shape, deck, policy, seed, games[done])  # Raises, with the position.
+            raise AssertionError("A game failed once and not twice.")
+    return scores, drawn
+
+
+def follow(
+    rules: Native, shape: Shape, deck: NDArray[np.int64], policy: Policy, seed: int, game: int
+) -> Played:
+    """One game of `play`, step by step."""
+    trace = np.zeros((LONGEST_GAME + 1, shape.words + 1), np.uint64)
+    score = np.empty(1)
+    _, fault = _runner(rules, shape, deck, policy, seed)(game, score, np.empty(1, np.int64), trace)
+    steps = trace[: np.count_nonzero(trace[:, 0])]
+    positions, moves = steps[:, :-1].copy(), steps[:, -1].astype(np.int64)
+    if fault:
+        raise RulesError(max(fault, 0), positions[-1], int(moves[-1]))
+    return Played(positions, moves, float(score[0]))
+
+
+def _runner(
+    rules: Native, shape: Shape, deck: NDArray[np.int64], policy: Policy, seed: int
+) -> "functools.partial[tuple[int, int]]":
+    side = min(int(deck.sum()) // 16 * 16 + 16, _TABLE_CARDS)
+    start = openings(shape, deck[None])[0]
+    lanes = np.empty((_LANES, shape.words), np.uint64)
+    scratch = np.zeros(4 * _LANES + NOTES, np.int64)
+    tables = (binomials(), _table(side), side)
+    return functools.partial(
+        _play, rules.address, shape.kinds, start, lanes, scratch, *tables, *policy, np.uint64(seed)
+    )
+
+
+@functools.cache
+def _table(side: int) -> NDArray[np.uint8]:
+    """By draws, cards, copies and the top bits of a random number: the copies drawn, plus 1.
+
+    0 is not known yet, or not settled by those bits. Threads share it: they write the same values.
+    """
+    return np.zeros((_TABLE_DRAWS * side * side) << _BUCKET_BITS, np.uint8)
+
+
+@helper
+def _copies_drawn(
+    cards: int, copies: int, draws: int, luck: int, choose: Pointer, table: Pointer, side: int
+) -> int:
+    """The hypergeometric quantile of a 32-bit random number."""
+    tabled = (cards < side) & (draws < _TABLE_DRAWS)
+    bucket = luck >> (32 - _BUCKET_BITS)
+    entry = ((draws * side + cards) * side + copies << _BUCKET_BITS) + bucket
+    if tabled and table[entry]:
+        return np.int64(table[entry]) - 1  # type: ignore[no-any-return]
+    these, others = ahead(choose, copies * ROW), ahead(choose, (cards - copies) * ROW)
+    scale = 2.0**32 / choose[cards * ROW + draws]
+    drawn, most = max(0, draws + copies - cards), min(draws, copies)
+    low, high = 0.0, these[drawn] * others[draws - drawn] * scale
+    while luck >= high and drawn < most:
+        drawn += 1
+        low, high = high, high + these[drawn] * others[draws - drawn] * scale
+    width = 1 << (32 - _BUCKET_BITS)
+    if tabled and low <= bucket * width and (high >= (bucket + 1) * width or drawn == most):
+        table[entry] = drawn + 1
+    return drawn
+
+
+@helper
+def _deal(
+    cells: Pointer, kinds: int, state: np.uint64, choose: Pointer, table: Pointer, side: int
+) -> None:
+    draws, library, zone = np.int64(cells[DRAW]), ahead(cells, LIBRARY), ahead(cells, cells[INTO])
+    cells[DRAW], cells[INTO] = DECIDING, 0
+    cards = np.int64(library[0]) + library[1]
+    for kind in range(2, kinds):
+        cards += library[kind]
+    if 4 * draws < kinds:  # Few cards of many kinds are quicker one at a time.
+        for taken in range(draws):
+            state, word = next_word(state)
+            place, kind = np.int64(word >> np.uint64(32)) * (cards - taken) >> 32, 0
+            while place >= library[kind]:
+                place -= library[kind]
+                kind += 1
+            library[kind] -= 1
+            zone[kind] += 1
+        return
+    word = state
+    for kind in range(kinds - 1):
+        if kind % 2 == 0:
+            state, word = next_word(state)
+        copies, luck = np.int64(library[kind]), np.int64(word >> np.uint64(32))
+        word <<= np.uint64(32)
+        drawn = _copies_drawn(cards, copies, draws, luck, choose, table, side)
+        library[kind] -= drawn
+        zone[kind] += drawn
+        cards, draws = cards - copies, draws - drawn
+    library[kinds - 1] -= draws
+    zone[kinds - 1] += draws
+
+
+@kernel
+def _play(
+    rules: int,
+    kinds: int,
+    start: Positions,
+    lane_array: Positions,
+    scratch: NDArray[np.int64],
+    binomial_array: NDArray[np.float64],
+    table_array: NDArray[np.uint8],
+    side: int,
+    departures: Positions,
+    slot_array: NDArray[np.int32],
+    moves: NDArray[np.int64],
+    seed: int,
+    first_game: int,
+    score_array: NDArray[np.float64],
+    drawn_array: NDArray[np.int64],
+    trace: Positions,
+) -> tuple[int, int]:
+    """Play for a while. Gives the games done, and the fault of the next game if it has one."""
+    words, lanes, slots = len(start), pointer(lane_array), pointer(slot_array)
+    choose, table = pointer(binomial_array), pointer(table_array)
+    live = pointer(scratch)
+    states, notes = ahead(live, _LANES), ahead(live, 2 * _LANES)
+    done = work = 0
+    while done < len(score_array) and work < _WORK_A_CALL:
+        scores, drawn = ahead(pointer(score_array), done), ahead(pointer(drawn_array), done)
+        playing = block = min(_LANES, len(score_array) - done)
+        for lane in range(block):
+            copy(pointer(start), ahead(lanes, lane * words), words)
+            live[lane], drawn[lane] = lane, 0
+            states[lane] = stream(seed, first_game + done + lane)
+        step = 0
+        while playing:
+            for at in range(playing):
+                lane = live[at]
+                cells = as_cells(ahead(lanes, lane * words))
+                drawn[lane] += cells[DRAW]
+                state = np.uint64(states[lane]) + np.uint64(step) * _NEXT_DRAW
+                _deal(cells, kinds, state, choose, table, side)
+            going_on = 0
+            for at in range(playing):
+                lane = live[at]
+                position = ahead(lanes, lane * words)
+                notes[MOVE] = notes[LAPS] = 0
+                if len(moves):
+                    slot = find(position, pointer(departures), words, slots, len(slot_array) - 1)
+                    notes[MOVE] = pointer(moves)[slots[slot] - 1] if slots[slot] else 0
+                if len(trace):
+                    row = ahead(pointer(trace), step * (words + 1))
+                    copy(position, row, words)
+                    row[words] = notes[MOVE]
+                cells = as_cells(position)
+                fault = call_rules(rules, cells, notes, ahead(scores, lane))
+                if fault or step == LONGEST_GAME:
+                    return done + lane, fault if fault else _ENDLESS
+                work += words + notes[LAPS]
+                live[going_on] = lane
+                going_on += cells[DRAW] != ENDED
+            playing, step = going_on, step + 1
+        done += block
+    return done, 0
