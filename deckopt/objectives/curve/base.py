@@ -1,49 +1,77 @@
-"""What the curve objectives share: their cards, their options and both engines."""
+"""What the curve objectives share: their options, and the way to each engine."""
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
 
 from deckopt import limits
+from deckopt.document import Table
 from deckopt.errors import InputError, suggest
-from deckopt.objectives.base import BATCHES, Decks, Objective, Scores
+from deckopt.objectives.base import BATCHES, Deck, Decks, Details, Objective, Scores
+from deckopt.objectives.curve import measures
+from deckopt.objectives.curve.advice import mulligan_tables
+from deckopt.objectives.curve.cards import CARDS, by_kind
+from deckopt.objectives.curve.replay import tell
+from deckopt.sim.curve.best_play import BestPlay
 from deckopt.sim.curve.memo import Memo
-from deckopt.sim.curve.rules import BLANK, DEAREST, HAND, KINDS, PERFECT, Counts, Floats, Rules
+from deckopt.sim.curve.rules import HAND, LAND, PERFECT, Counts, Floats, Rules, reach
 from deckopt.sim.curve.solver import Solver
 
-CARDS = ("land", *(f"{cost}-drop" for cost in range(1, DEAREST + 1)), "blank")
+if TYPE_CHECKING:
+    from deckopt.sim.curve.sampler import Sampler
+
+Turns = Annotated[int, Field(ge=1, le=limits.TURNS, description="How many turns are played")]
+Start = Annotated[
+    Literal["play", "draw", "both"], Field(description="On the play, on the draw, or half of each")
+]
+Mulligan = Annotated[
+    Literal["none", "paris", "london", "best"],
+    Field(description="Which hands are kept; best solves the London mulligan for each deck"),
+]
+Casting = Annotated[
+    Literal["greedy", "pairs"],
+    Field(description="The dearest spell first, or two instead if they spend more"),
+]
+Metric = Literal[
+    "mana-spent",
+    "balanced",
+    "discount-index",
+    "perfect-curve",
+    "strict-curve",
+    "top-spell",
+    "board-mana",
+    "mana-by-turn",
+    "mulligan-rate",
+]
+Metrics = Annotated[list[Metric], Field(description="What to show beside the score")]
 
 _TABLE_BYTES, _SUMS_BYTES = 400_000_000, 200_000_000
 _WORTH_KEEPING = 4096  # Fewer games are quicker to play again than to keep.
-_DECKS_AT_ONCE = 32
+_DECKS_AT_ONCE = 32  # Their sums stay in the processor's cache.
 
 
 class Curve(Objective):
-    """A measure of each turn, summed with a weight for each turn."""
+    scored_by: ClassVar[Metric]
 
-    measure: ClassVar[int]
-
-    turns: int = Field(5, ge=1, le=limits.TURNS, description="How many turns are played")
-    start: Literal["play", "draw", "both"] = Field("both", description="play, draw or both")
-    mulligan: Literal["none", "paris", "london"] = Field(
-        "paris", description="Which hands are kept"
-    )
-    casting: Literal["greedy", "pairs"] = Field("greedy", description="Which spells are cast")
-
-    def weights(self) -> Floats:
-        return np.ones(self.turns)
+    turns: Turns = 5
+    start: Start = "both"
+    mulligan: Mulligan = "paris"
+    casting: Casting = "greedy"
+    metrics: Metrics = Field(default=["mana-spent", "mulligan-rate"])
 
     @property
     def probability(self) -> bool:
-        return self.measure >= PERFECT
+        return self._score.measure >= PERFECT
 
     def check(self) -> None:
         for card in self.cards:
             if card not in CARDS:
-                raise InputError(f'A curve has no card "{card}". {suggest(card, CARDS)}')
+                raise InputError(
+                    f'The objective "{self.scored_by}" has no card "{card}". {suggest(card, CARDS)}'
+                )
         if self.setup.sizes[0] < HAND:
             raise InputError(
                 f"A deck of {self.setup.sizes[0]} cards is too small for an opening hand. "
@@ -51,27 +79,30 @@ class Curve(Objective):
             )
 
     def exact(self, decks: Decks) -> Scores:
-        return self._solver.scores(self._by_kind(decks), self.weights())
+        counts = self._by_kind(decks)
+        if self.mulligan == "best":
+            return np.array([self._best_play.solve(deck).scores.mean() for deck in counts])
+        return self._solver.scores(counts, *self._score)
 
     def exact_seconds(self, decks: int) -> float:
-        return self._solver.seconds(decks)
+        return (self._best_play if self.mulligan == "best" else self._solver).seconds(decks)
 
     def sample(self, decks: Decks, seed: int, games: range) -> Scores:
-        from deckopt.sim.curve.sampler import by_game
-
         scores = np.empty((len(decks), len(games)))
-        for part, counts in self._parts(decks):
-            scores[part] = by_game(self._rules, counts, seed, games, self.weights())
+        for part, counts in _parts(self._by_kind(decks)):
+            sampler = self._sampler(counts, seed, self._rules)
+            scores[part] = sampler.by_game(games, self._score.weights)
         return scores
 
     def sample_sums(self, decks: Decks, seed: int, games: range) -> Scores:
-        sums, weights = np.empty((len(decks), BATCHES)), self.weights()
-        for part, counts in self._parts(decks):
-            sums[part] = np.einsum("dtl,t->dl", self._by_turn(counts, seed, games), weights)
+        sums = np.empty((len(decks), BATCHES))
+        for part, counts in _parts(self._by_kind(decks)):
+            by_turn = self._by_turn(counts, seed, games, self._rules)
+            sums[part] = np.einsum("dtl,t->dl", by_turn, self._score.weights)
         return sums
 
     def games_per_second(self) -> float:
-        return 7e8 / (self.turns + 1)
+        return 1 / (1.2e-9 * (self.turns + 1) + 5e-8 * (self.mulligan == "best"))
 
     def cheaper(self) -> Self | None:
         if (self.start, self.mulligan) == ("play", "none"):
@@ -79,46 +110,111 @@ class Curve(Objective):
         simple = self.model_copy(update={"start": "play", "mulligan": "none"})
         return simple.bind(self.setup, self._shared)
 
+    def details(self, decks: Decks, seed: int, games: range | None) -> list[Details]:
+        counts = self._by_kind(decks)
+        scores: dict[str, measures.Score] = {}
+        for metric in self.metrics:
+            if metric != "mulligan-rate":
+                scores |= measures.side_scores(metric, self.turns, self._discount)
+        columns = self._means(counts, scores, seed, games)
+        if "mulligan-rate" in self.metrics:
+            columns["mulligan_rate"] = np.array([self._mulligan_rate(deck) for deck in counts])
+        return [
+            Details({name: float(column[number]) for name, column in columns.items()})
+            for number in range(len(decks))
+        ]
+
+    def explain(self, deck: Deck) -> list[Table]:
+        if self.mulligan != "best":
+            return []
+        policy = self._best_play.policy(self._by_kind(deck[None])[0])
+        return mulligan_tables(policy, self._rules.first_draws)
+
+    def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
+        sampler = self._sampler(self._by_kind(deck[None]), seed, self._rules)
+        moments = [sampler.moment(game, turn) for turn in range(self.turns + 1)]
+        cards = dict(zip(self.cards, deck.tolist(), strict=True))
+        return list(tell(cards, moments, self._score.weights))
+
+    @property
+    def _discount(self) -> float:
+        return measures.DISCOUNT
+
+    @cached_property
+    def _score(self) -> measures.Score:
+        return measures.score(self.scored_by, self.turns, self._discount)
+
     @cached_property
     def _rules(self) -> Rules:
-        return Rules(self.turns, self.start, self.mulligan, self.casting, self.measure)
+        return Rules(self.turns, self.start, self.mulligan, self.casting, self._score.measure)
 
     @cached_property
     def _solver(self) -> Solver:
-        least, most = self._by_kind(np.array([self.setup.least, self.setup.most])).tolist()
-        tables = self._memo("curve tables", _TABLE_BYTES)
-        return Solver(self._rules, tuple(least), tuple(most), self.setup.sizes, tables)
+        least, most = self._bound(self.setup.least), self._bound(self.setup.most)
+        return Solver(self._rules, least, most, self.setup.sizes, self._memo(_TABLE_BYTES))
 
-    def _memo(self, name: str, capacity: int) -> Memo:
+    @cached_property
+    def _best_play(self) -> BestPlay:
+        most, size = self._bound(self.setup.most), self.setup.sizes[-1]
+        return BestPlay(self._rules, self._score.weights, most, size, self._memo(_TABLE_BYTES))
+
+    def _memo(self, capacity: int) -> Memo:
         shared = {} if self._shared is None else self._shared
-        memo: Memo = shared.setdefault(name, Memo(capacity))
+        memo: Memo = shared.setdefault((Curve, capacity), Memo(capacity))
         return memo
 
     def _by_kind(self, decks: Decks) -> Counts:
-        """Counts in the engines' order. A spell that is too dear for the last turn is a blank."""
-        counts = np.zeros((len(decks), KINDS), np.int64)
-        for column, kind in enumerate(map(CARDS.index, self.cards)):
-            counts[:, kind if kind <= self.turns else BLANK] += decks[:, column]
-        return counts
+        return by_kind(decks, self.cards, self.turns)
 
-    def _parts(self, decks: Decks) -> Iterator[tuple[slice, Counts]]:
-        counts = self._by_kind(decks)
-        for start in range(0, len(decks), _DECKS_AT_ONCE):
-            part = slice(start, start + _DECKS_AT_ONCE)
-            yield part, counts[part]
+    def _bound(self, counts: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(self._by_kind(np.array([counts]))[0].tolist())
 
-    def _by_turn(self, decks: Counts, seed: int, games: range) -> Floats:
-        """Sums by deck, turn and batch. The points of a sweep that differ in weights share them."""
-        from deckopt.sim.curve.sampler import by_turn
+    def _sampler(self, decks: Counts, seed: int, rules: Rules) -> "Sampler":
+        policies = list(map(self._best_play.policy, decks)) if self.mulligan == "best" else []
+        from deckopt.sim.curve.sampler import Sampler
 
-        if self._shared is None or len(games) < _WORTH_KEEPING:
-            return by_turn(self._rules, decks, seed, games)
-        memo = self._memo("curve sums", _SUMS_BYTES)
-        keys = [(self._rules, deck.tobytes(), seed, games) for deck in decks]
+        return Sampler(rules, decks, seed, policies)
+
+    def _by_turn(self, decks: Counts, seed: int, games: range, rules: Rules) -> Floats:
+        """Sums by deck, turn and batch. Sweep points share them, unless weights change the play."""
+        if self._shared is None or len(games) < _WORTH_KEEPING or self.mulligan == "best":
+            return self._sampler(decks, seed, rules).by_turn(games)
+        memo = self._memo(_SUMS_BYTES)
+        keys = [(rules, deck.tobytes(), seed, games) for deck in decks]
         sums = [memo.get(key) for key in keys]
         if missing := [number for number, kept in enumerate(sums) if kept is None]:
-            played = by_turn(self._rules, decks[missing], seed, games)
+            played = self._sampler(decks[missing], seed, rules).by_turn(games)
             for number, fresh in zip(missing, played, strict=True):
                 sums[number] = fresh.copy()
                 memo.put(keys[number], sums[number])
         return np.array(sums)
+
+    def _means(
+        self, decks: Counts, scores: dict[str, measures.Score], seed: int, games: range | None
+    ) -> dict[str, Floats]:
+        """Other scores of the same games."""
+        if games is None:
+            return {name: self._exact_mean(decks, score) for name, score in scores.items()}
+        by_turn = {}
+        for measure in {score.measure for score in scores.values()}:
+            rules = self._rules._replace(measure=measure)
+            sums = [self._by_turn(part, seed, games, rules).sum(2) for _, part in _parts(decks)]
+            by_turn[measure] = np.concatenate(sums) / len(games)
+        return {name: by_turn[score.measure] @ score.weights for name, score in scores.items()}
+
+    def _exact_mean(self, decks: Counts, score: measures.Score) -> Floats:
+        if self.mulligan != "best":
+            return self._solver.scores(decks, *score)
+        best = self._best_play
+        return np.array([best.policy(deck).follow(best.values(deck, *score)) for deck in decks])
+
+    def _mulligan_rate(self, deck: Counts) -> float:
+        if self.mulligan == "best":
+            return self._best_play.policy(deck).mulligan_rate
+        return sum(reach(self._rules.attempts, deck[LAND], deck.sum())[1:2])
+
+
+def _parts(decks: Counts) -> Iterator[tuple[slice, Counts]]:
+    for start in range(0, len(decks), _DECKS_AT_ONCE):
+        part = slice(start, start + _DECKS_AT_ONCE)
+        yield part, decks[part]

@@ -1,72 +1,65 @@
-"""The curve objectives: what each measures on a turn, and how much each turn counts."""
+"""The curve objectives and their defaults. `measures` says what each one scores."""
 
-from typing import Literal
-
-import numpy as np
 from pydantic import Field
 
-from deckopt import limits
-from deckopt.objectives.curve.base import Curve
-from deckopt.sim.curve.rules import PERFECT, SPENT, SQUARES, STRICT, TOP, Floats
+from deckopt.objectives.curve.base import Casting, Curve, Metrics, Mulligan, Start, Turns
+from deckopt.objectives.curve.measures import DISCOUNT
 
 
 class ManaSpent(Curve):
     """Total mana spent."""
 
-    measure = SPENT
+    scored_by = "mana-spent"
+
+    metrics: Metrics = Field(default=["mulligan-rate"])
 
 
 class TopSpell(Curve):
     """The dearest spell of each turn, summed."""
 
-    measure = TOP
+    scored_by = "top-spell"
 
 
 class Balanced(Curve):
     """Cost squared over turn, for each spell cast."""
 
-    measure = SQUARES
-
-    def weights(self) -> Floats:
-        return 1 / np.arange(1, self.turns + 1)
+    scored_by = "balanced"
 
 
 class PerfectCurve(Curve):
     """The chance of spending t mana on every turn t."""
 
-    measure = PERFECT
-
-    def weights(self) -> Floats:
-        return np.append(np.zeros(self.turns - 1), 1)
+    scored_by = "perfect-curve"
 
 
-class StrictCurve(PerfectCurve):
+class StrictCurve(Curve):
     """The chance of casting a t-drop on every turn t."""
 
-    measure = STRICT
+    scored_by = "strict-curve"
 
 
 class DiscountIndex(Curve):
     """Mana spent, with each turn worth `discount` times the one before."""
 
-    measure = SPENT
+    scored_by = "discount-index"
 
-    turns: int = Field(20, ge=1, le=limits.TURNS)
-    start: Literal["play", "draw", "both"] = "play"
-    casting: Literal["greedy", "pairs"] = "pairs"
-    discount: float = Field(0.7, gt=0, le=1, description="A turn's worth against the one before")
+    turns: Turns = 20
+    start: Start = "play"
+    casting: Casting = "pairs"
+    metrics: Metrics = Field(default=["mulligan-rate"])
+    discount: float = Field(
+        default=DISCOUNT, gt=0, le=1, description="A turn's worth against the one before"
+    )
 
-    def weights(self) -> Floats:
-        return self.discount ** np.arange(self.turns, dtype=float)
+    @property
+    def _discount(self) -> float:
+        return self.discount
 
 
 class BoardMana(Curve):
     """The mana value in play at each turn's end, summed."""
 
-    measure = SPENT
+    scored_by = "board-mana"
 
-    turns: int = Field(7, ge=1, le=limits.TURNS)
-    mulligan: Literal["none", "paris", "london"] = "london"
-
-    def weights(self) -> Floats:
-        return np.arange(self.turns, 0, -1, dtype=float)
+    turns: Turns = 7
+    mulligan: Mulligan = "london"

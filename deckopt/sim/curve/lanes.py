@@ -6,15 +6,19 @@ Nothing is shuffled. A draw is a rank in the sorted library, so similar decks ge
 import numpy as np
 from numpy.typing import NDArray
 
+from deckopt.sim.curve.multisets import BITS, MOST_CARDS
 from deckopt.sim.curve.rules import DEAREST, HAND, KINDS, LAND, PERFECT, Counts
 from deckopt.sim.curve.turn import bottom, take_turn
 from deckopt.sim.curve.vectors import (
+    WIDTH,
     Lanes,
     Rows,
     as_bytes,
+    four_words,
     multiply_high,
     rows,
-    rows_of_four,
+    signed_less,
+    single_words,
     where,
 )
 from deckopt.sim.jit import helper, kernel
@@ -22,28 +26,28 @@ from deckopt.sim.random import next_word, stream
 
 Bytes = NDArray[np.uint8]
 
-# The rows of `state`. The library counts the cards of each kind and all kinds before it.
-ON_DRAW, MULLIGANS, HELD = 0, 1, 2
-LIBRARY = HELD + KINDS
+# The rows of `state`.
+ON_DRAW, MULLIGANS, DRAWN, HELD = range(4)
+LIBRARY = HELD + KINDS  # The cards of each kind and of all kinds before it.
 SPARE = LIBRARY + KINDS
 KEPT = SPARE + 2 * KINDS  # The ranks of the hand that was kept.
 DEALT = KEPT + HAND  # The ranks of each attempt.
 
 # The rows of `words`: these, then the cards of each attempt, then one for each turn.
-DITHER, COIN, CARDS = 0, 1, 2
+DITHER, COIN, CARDS = range(3)
 
-NO_CARD = 255  # A rank beyond every library.
+ZERO = 128  # Ranks and library counts start from this byte, so that they compare as signed.
+NO_CARD = ZERO - 1  # A rank beyond every library.
 
 
 @helper
-def _fill(words: NDArray[np.uint64], seed: int, block: int) -> None:
+def _fill(words: NDArray[np.uint16], seed: int, block: int) -> None:
     """Random bits from four xoshiro256+ generators side by side."""
-    state = stream(seed, block)
+    state, seeds, out = stream(seed, block), single_words(words, 0), four_words(words, 0)
     for index in range(16):
-        state, words[index] = next_word(state)
-    out = rows_of_four(words, 0)
+        state, seeds[index] = next_word(state)
     a, b, c, d = out[0], out[1], out[2], out[3]
-    for index in range(len(words) >> 2):
+    for index in range(words.size // 16):
         out[index] = a + d
         c, d = c ^ a, d ^ b
         a, b, c, d = a ^ d, b ^ c, c ^ (b << 17), (d << 45) | (d >> 19)
@@ -57,22 +61,22 @@ def _rank(word: Lanes, dither: Lanes, cards: Lanes) -> Lanes:
     """
     low = word * cards
     carry = low + multiply_high(dither, cards) < low
-    return as_bytes(multiply_high(word, cards) + carry)
+    return as_bytes(multiply_high(word, cards) + carry) ^ ZERO
 
 
 @helper
 def _left(cards: int, ranks: Rows) -> Lanes:
     """How many of the library's first `cards` cards remain, once a hand is dealt."""
-    left = as_bytes(cards)
+    left = as_bytes(ZERO + cards)
     for card in range(HAND):
-        left -= ranks[card] < left
+        left -= signed_less(ranks[card], left)
     return left
 
 
 @helper
 def _deal(state: Bytes, deck: Counts, last: int, ranks: Rows) -> None:
     hand, library = rows(state, HELD), rows(state, LIBRARY)
-    cards, before = 0, as_bytes(0)
+    cards, before = 0, as_bytes(ZERO)
     for kind in range(last + 1):
         cards += deck[kind]
         left = _left(cards, ranks)
@@ -81,27 +85,74 @@ def _deal(state: Bytes, deck: Counts, last: int, ranks: Rows) -> None:
 
 
 @helper
-def _keep_by_lands(state: Bytes, lands: int, attempts: Counts) -> None:
-    """Choose each game's attempt. The last is always kept, unless an earlier one is."""
+def _rank_attempts(state: Bytes, random: Rows, attempts: Counts, size: int) -> None:
+    dealt = rows(state, DEALT)
+    for attempt in range(len(attempts)):
+        for card in range(attempts[attempt, 0]):
+            row = HAND * attempt + card
+            dealt[row] = _rank(random[CARDS + row], random[DITHER], size - card)
+
+
+@helper
+def _open_by_lands(state: Bytes, deck: Counts, last: int, attempts: Counts) -> None:
+    """Deal each game's last attempt, unless an earlier one is kept."""
     kept, mulligans = rows(state, KEPT), as_bytes(len(attempts) - 1)
-    for attempt in range(len(attempts) - 1, -1, -1):
+    for card in range(HAND):
+        kept[card] = rows(state, DEALT + HAND * (len(attempts) - 1))[card]
+    for attempt in range(len(attempts) - 2, -1, -1):
         ranks = rows(state, DEALT + HAND * attempt)
-        dealt = lands - _left(lands, ranks)
-        keep = (dealt >= attempts[attempt, 1]) & (dealt <= attempts[attempt, 2])
+        lands = ZERO + deck[LAND] - _left(deck[LAND], ranks)
+        keep = (lands >= attempts[attempt, 1]) & (lands <= attempts[attempt, 2])
         mulligans = where(keep, attempt, mulligans)
         for card in range(HAND):
             kept[card] = where(keep, ranks[card], kept[card])
     rows(state, MULLIGANS)[0] = mulligans
+    _deal(state, deck, last, kept)
+
+
+@helper
+def _open_by_policy(state: Bytes, deck: Counts, last: int, hands: Counts, policy: Counts) -> None:
+    """`policy[first draw, attempt, hand]` is the part of that hand to keep, packed, or else -1."""
+    parts, waiting, attempt = np.full(WIDTH, -1), WIDTH, 0
+    while waiting:
+        _deal(state, deck, last, rows(state, DEALT + HAND * attempt))
+        for lane in range(WIDTH):
+            if parts[lane] < 0:
+                key = 0
+                for kind in range(last + 1):
+                    key += state[HELD + kind, lane] << BITS * kind
+                parts[lane] = policy[state[ON_DRAW, lane], attempt, np.searchsorted(hands, key)]
+                waiting -= parts[lane] >= 0
+                state[MULLIGANS, lane] = attempt
+                for card in range(HAND):
+                    state[KEPT + card, lane] = state[DEALT + HAND * attempt + card, lane]
+        attempt += 1
+    _deal(state, deck, last, rows(state, KEPT))
+    for kind in range(last + 1):
+        for lane in range(WIDTH):
+            state[HELD + kind, lane] = parts[lane] >> BITS * kind & MOST_CARDS
 
 
 @helper
 def _draw(hand: Rows, library: Rows, last: int, rank: Lanes) -> None:
-    before = as_bytes(0)
+    before = as_bytes(ZERO)
     for kind in range(last + 1):
-        reached = as_bytes(rank < library[kind])
-        library[kind] -= reached
-        hand[kind] += reached - before
-        before = reached
+        # Carrying the comparison to the next round instead makes LLVM unpack it lane by lane.
+        cards = library[kind]
+        library[kind] = cards - signed_less(rank, cards)
+        hand[kind] = hand[kind] + signed_less(rank, cards) - signed_less(rank, before)
+        before = cards
+
+
+@helper
+def _survey(deck: Counts) -> tuple[int, int, int]:
+    """A deck's size, the last kind to keep track of, and the dearest spell."""
+    size, last, dearest = 0, 1, 1
+    for kind in range(KINDS):
+        size += deck[kind]
+        if deck[kind] and kind > 1:
+            last, dearest = kind, kind if kind <= DEAREST else dearest
+    return size, last, dearest
 
 
 @kernel
@@ -109,54 +160,45 @@ def play(
     decks: Counts,
     seed: int,
     blocks: tuple[int, int],
-    draw_chance: int,
+    options: tuple[int, int, int, int],
     attempts: Counts,
-    london: bool,
-    pairs: bool,
-    measure: int,
+    policies: tuple[Counts, Counts] | None,
     state: Bytes,
-    bits: NDArray[np.uint64],
     words: NDArray[np.uint16],
     sums: NDArray[np.uint32],
 ) -> None:
-    """Add each turn's measure to `sums[block, deck, turn]`; all blocks share a single slot.
+    """Add each turn's measure to `sums[block, deck, turn]`, where blocks may share one slot.
 
-    `draw_chance` is in halves, and `bits` is the memory of `words`. The last game stays in `state`.
+    The last games stay in `state`.
     """
+    halves_on_draw, london, pairs, measure = options
     hand, library, spare = rows(state, HELD), rows(state, LIBRARY), rows(state, SPARE)
-    random, dealt = rows(words, 0), rows(state, DEALT)
+    random, draws = rows(words, 0), rows(words, CARDS + HAND * len(attempts))
+    on_draw, drawn = rows(state, ON_DRAW), rows(state, DRAWN)
     slots, _, turns, _ = sums.shape
     for block in range(blocks[0], blocks[1]):
-        _fill(bits, seed, block)
-        rows(state, ON_DRAW)[0] = (random[COIN] >> 15) < draw_chance
+        _fill(words, seed, block)
+        on_draw[0] = (random[COIN] >> 15) < halves_on_draw
         ranked = 0
         for number in range(len(decks)):
-            deck, size, last, dearest = decks[number], 0, 0, 0
-            for kind in range(KINDS):
-                if deck[kind]:
-                    size, last = size + deck[kind], kind
-                    dearest = kind if kind <= DEAREST else dearest
+            size, last, dearest = _survey(decks[number])
             if size != ranked:  # Decks of one size share the ranks of their opening hands.
+                _rank_attempts(state, random, attempts, size)
                 ranked = size
-                for attempt in range(len(attempts)):
-                    for card in range(HAND):
-                        row = HAND * attempt + card
-                        dealt[row] = as_bytes(NO_CARD)
-                        if card < attempts[attempt, 0]:
-                            dealt[row] = _rank(random[CARDS + row], random[DITHER], size - card)
-            _keep_by_lands(state, deck[LAND], attempts)
-            _deal(state, deck, last, rows(state, KEPT))
+            if policies is None:
+                _open_by_lands(state, decks[number], last, attempts)
+            else:
+                _open_by_policy(state, decks[number], last, policies[0], policies[1][number])
             if london:
                 bottom(hand, last, rows(state, MULLIGANS)[0])
-            slot = min(block - blocks[0], slots - 1)
-            total = rows(sums, (slot * len(decks) + number) * turns)
-            draws = rows(words, CARDS + HAND * len(attempts))
+            total = rows(sums, (min(block - blocks[0], slots - 1) * len(decks) + number) * turns)
             lands, alive = as_bytes(0), as_bytes(1)
             for turn in range(turns):
-                rank = _rank(draws[turn], random[DITHER], library[last])
-                if turn == 0:
-                    rank = where(rows(state, ON_DRAW)[0] == 0, NO_CARD, rank)
-                _draw(hand, library, last, rank)
+                if turn or halves_on_draw:
+                    drawn[0] = _rank(draws[turn], random[DITHER], library[last] ^ ZERO)
+                    if turn == 0:
+                        drawn[0] = where(on_draw[0] == 0, NO_CARD, drawn[0])
+                    _draw(hand, library, last, drawn[0])
                 lands, value = take_turn(hand, spare, lands, turn + 1, dearest, pairs, measure)
                 if measure >= PERFECT:
                     alive = value = alive & value

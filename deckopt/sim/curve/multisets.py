@@ -7,13 +7,18 @@ import numpy as np
 
 from deckopt.sim.curve.rules import KINDS, LAND, Counts, Floats
 
-MOST_CARDS = 63
-_STRIDES = 64 ** np.arange(KINDS)
+BITS = 6  # For each count, when ten are packed into one number.
+MOST_CARDS = 2**BITS - 1
+_STRIDES = 1 << BITS * np.arange(KINDS)
 
 
 def pack(counts: Counts) -> Counts:
-    """One number for each row of up to ten counts. It sorts by the last count first."""
-    return counts @ _STRIDES[: counts.shape[-1]]
+    """One number for each row of ten counts. It sorts by the last count first."""
+    return counts @ _STRIDES
+
+
+def unpack(keys: Counts) -> Counts:
+    return keys[..., None] // _STRIDES & MOST_CARDS
 
 
 def falling(most: int, length: int) -> Floats:
@@ -53,11 +58,7 @@ class Multisets:
 
     def counts(self, total: int | None = None) -> Counts:
         """The multisets of one layer, or all of them, with a column for every kind."""
-        keys = self.keys if total is None else self.keys[self.layers[total]]
-        return keys[:, None] // _STRIDES % 64
-
-    def find(self, counts: Counts) -> Counts:
-        return self.keys.searchsorted(pack(counts))
+        return unpack(self.keys if total is None else self.keys[self.layers[total]])
 
     def orders(self, total: int) -> Floats:
         """In how many orders each multiset of a layer can be drawn."""
@@ -69,4 +70,4 @@ class Multisets:
         """For each of `kinds`, where a layer stands in the one below without that card, or -1."""
         below, keys = self.keys[self.layers[total - 1]], self.keys[self.layers[total]]
         strides = _STRIDES[self.kinds, None]
-        return np.where(keys & 63 * strides, below.searchsorted(keys - strides), -1)
+        return np.where(keys & MOST_CARDS * strides, below.searchsorted(keys - strides), -1)

@@ -1,6 +1,7 @@
 """Exact scores from one table for the whole space, or else from a table for each deck."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +9,9 @@ from deckopt.errors import InputError
 from deckopt.sim.curve.cost import Caps, cards_seen, scoring_seconds, table_seconds
 from deckopt.sim.curve.memo import Memo
 from deckopt.sim.curve.rules import LAND, Counts, Floats, Rules
+
+if TYPE_CHECKING:
+    from deckopt.sim.curve.closed_form import Table
 
 
 class Solver:
@@ -26,16 +30,21 @@ class Solver:
         apart = table_seconds(rules, self._typical_deck(), size)
         return min(tables * self._whole_seconds + scoring, max(decks, 1) * apart)
 
-    def scores(self, decks: Counts, weights: Floats) -> Floats:
+    def scores(self, decks: Counts, measure: int, weights: Floats) -> Floats:
         """Each deck's mean measure, summed over turns with these weights."""
         scores, sizes = np.empty(len(decks)), np.einsum("dk->d", decks)
+        rules = self._rules._replace(measure=measure)
         if self._worth_whole_table(decks):
             for size in np.flatnonzero(np.bincount(sizes)).tolist():
                 chosen = sizes == size
-                scores[chosen] = self._scores(self._most, decks.compress(chosen, axis=0), weights)
+                scores[chosen] = self._table(rules, self._most, size).scores(
+                    decks.compress(chosen, axis=0), weights
+                )
         else:
             for number, deck in enumerate(decks):
-                scores[number] = self._scores(tuple(deck.tolist()), deck[None], weights)[0]
+                scores[number] = self._table(rules, tuple(deck.tolist()), int(deck.sum())).scores(
+                    deck[None], weights
+                )[0]
         return scores
 
     def _worth_whole_table(self, decks: Counts) -> bool:
@@ -48,18 +57,17 @@ class Solver:
             self._spent_apart += table_seconds(self._rules, tuple(deck), deck.sum())
         return self._spent_apart >= self._whole_seconds
 
-    def _scores(self, caps: Caps, decks: Counts, weights: Floats) -> Floats:
-        from deckopt.sim.curve.closed_form import Table
-
-        rules, size = self._rules, int(decks[0].sum())
+    def _table(self, rules: Rules, caps: Caps, size: int) -> "Table":
         if math.isinf(table_seconds(rules, caps, size)):
             raise InputError(
                 f"An exact score over {rules.turns} turns is out of reach for a deck with this "
                 'many kinds of card. Use --method "sample", or lower objective.turns.'
             )
+        from deckopt.sim.curve.closed_form import Table
+
         limit = cards_seen(rules, size)
         key = rules, tuple(min(cap, limit) for cap in caps), limit
-        return self._tables.make(key, lambda: Table(*key)).scores(decks, weights)
+        return self._tables.make(key, lambda: Table(*key))
 
     def _typical_deck(self) -> Caps:
         """Two lands in five, and the spells thinning out with their cost, as the bounds allow."""

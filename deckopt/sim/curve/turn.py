@@ -47,7 +47,9 @@ def take_turn(
         for cost in range(1, dearest + 1):
             spare[DEAREST + cost] = hand[cost]
     unspent = (
-        cast_pairs(hand, spare, lands, dearest) if pairs else cast_greedily(hand, lands, dearest)
+        cast_pairs(hand, spare, lands, dearest)
+        if pairs
+        else cast_greedily(hand, lands, turn, dearest)
     )
     if measure == SPENT:
         return lands, lands - unspent
@@ -64,16 +66,18 @@ def take_turn(
 
 
 @rule
-def cast_greedily(hand: Rows, mana: Lanes, dearest: int) -> Lanes:
+def cast_greedily(hand: Rows, mana: Lanes, turn: int, dearest: int) -> Lanes:
     """Cast the dearest affordable spell, again and again. Gives the mana that is left."""
-    for cost in range(dearest, 0, -1):
+    for cost in range(dearest, 1, -1):
         while True:
             casts = (hand[cost] > 0) & (mana >= cost)
-            if not np.any(casts):
-                break
             hand[cost] -= casts
             mana = mana - where(casts, cost, 0)
-    return mana
+            if 2 * cost > turn or not np.any(where(mana >= cost, hand[cost], 0)):
+                break
+    ones = np.minimum(hand[1], mana)
+    hand[1] -= ones
+    return mana - ones
 
 
 @rule

@@ -86,14 +86,22 @@ def _choose(sign: str) -> Callable[[Any, Any, Any], Any]:
 
 
 def _high_half(builder: Any, left: Any, right: Any) -> Any:
-    bits = left.type.element.width
-    wide = _Vector(2 * bits, left.type.count)
-    product = builder.mul(_convert(builder, left, wide), _convert(builder, right, wide))
-    return builder.trunc(builder.lshr(product, wide.llvm([bits] * wide.width)), left.type)
+    # A widening product would do, but LLVM often fails to see the single instruction in it.
+    bits = cgutils.int32_t(left.type.element.width)
+    function = cgutils.get_or_insert_function(
+        builder.module,
+        ir.FunctionType(left.type, [left.type, left.type, bits.type]),
+        f"llvm.umul.fix.v{left.type.count}{left.type.element}",
+    )
+    return builder.call(function, [left, right, bits])
 
 
 def multiply_high(left: Lanes, right: Lanes) -> Lanes:
     """The half of the product that `*` loses. For kernels only."""
+
+
+def signed_less(left: Lanes, right: Lanes) -> Lanes:
+    """`<` with the top bit as a sign: one instruction, not three. For kernels only."""
 
 
 _ARITHMETIC = {
@@ -114,6 +122,7 @@ for _name, _sign in {"eq": "==", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.i
 _binary(np.minimum, _choose("<"))
 _binary(np.maximum, _choose(">"))
 _binary(multiply_high, _high_half)
+_binary(signed_less, lambda builder, *pair: builder.icmp_signed("<", *pair), bits=1)
 
 
 def where(condition: Lanes, yes: Lanes, no: Lanes) -> Lanes:
@@ -152,10 +161,10 @@ def as_bytes(context: Any, value: Any) -> Any:
     return result(value), lambda _, builder, __, values: _convert(builder, values[0], result)
 
 
-def _viewer(width: int) -> Any:
+def _viewer(width: int, bits: int = 0) -> Any:
     @intrinsic  # type: ignore[untyped-decorator]
     def view(context: Any, array: Any, first: Any) -> Any:
-        row = _Vector(array.dtype.bitwidth, width)
+        row = _Vector(bits or array.dtype.bitwidth, width)
 
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             data = context.make_array(array)(context, builder, values[0]).data
@@ -167,7 +176,7 @@ def _viewer(width: int) -> Any:
 
 
 # A contiguous array as vectors, from the one numbered `first`. Nothing checks the bounds.
-rows, rows_of_four = _viewer(WIDTH), _viewer(4)
+rows, single_words, four_words = _viewer(WIDTH), _viewer(1, bits=64), _viewer(4, bits=64)
 
 
 @type_callable(operator.getitem)  # type: ignore[untyped-decorator]

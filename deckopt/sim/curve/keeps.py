@@ -1,0 +1,146 @@
+"""What each hand is worth if it is kept, for every way to put cards on the bottom.
+
+As in the closed form, the score of each hand and each set of later draws is summed over the orders
+of those draws once. A deck then only says how likely each set is.
+"""
+
+import numba
+import numpy as np
+
+from deckopt.sim.curve.moves import Moves, moves
+from deckopt.sim.curve.multisets import Multisets, falling
+from deckopt.sim.curve.rules import HAND, Counts, Floats, Rules
+from deckopt.sim.jit import kernel
+
+_CALL_WORK = 10**9  # Products that one kernel call may need, so that Ctrl-C is heard.
+
+
+class Choices:
+    """Every pair of seven cards dealt and a part of them kept, by hand and then by mulligans."""
+
+    def __init__(self, caps: tuple[int, ...]) -> None:
+        self.parts = Multisets(caps, HAND)
+        self.hands = self.parts.counts(HAND)
+        keys, layers = self.parts.keys, self.parts.layers
+        self.keys = keys[layers[HAND]]
+        groups, kept = [], []
+        for mulligans in range(HAND + 1):
+            dealt = keys[layers[HAND - mulligans], None] + keys[layers[mulligans]]
+            part, bottomed = np.isin(dealt, self.keys).nonzero()
+            groups.append(self.keys.searchsorted(dealt[part, bottomed]) * (HAND + 1) + mulligans)
+            kept.append(layers[HAND - mulligans][part])
+        order = np.concatenate(groups).argsort(kind="stable")
+        self.groups, self.kept = np.concatenate(groups)[order], np.concatenate(kept)[order]
+        self.starts = np.flatnonzero(np.diff(self.groups, prepend=-1))  # Of each group.
+        self._orders = self.parts.orders(HAND)
+        self._falling = falling(255, HAND)
+
+    @property
+    def nbytes(self) -> int:
+        return 3 * self.kept.nbytes
+
+    def chances(self, deck: Counts) -> Floats:
+        """The chance of being dealt each hand."""
+        ways = self._orders * self._falling[deck, self.hands].prod(axis=1)
+        chances: Floats = ways / ways.sum()
+        return chances
+
+
+class Keeps:
+    """Serves every deck within the caps of `choices` that lets a game see `limit` cards."""
+
+    def __init__(self, rules: Rules, choices: Choices, limit: int, weights: Floats) -> None:
+        self._choices, self._falling = choices, falling(255, limit - HAND)
+        later = Multisets(choices.parts.caps, limit - HAND)
+        steps = list(moves(rules, later, choices.parts.counts()))
+        self._starts = []
+        for first_draw in rules.first_draws:
+            drawing = range(not first_draw, rules.turns)[: later.limit]
+            draws = later.counts(len(drawing))[:, later.kinds].T
+            self._starts.append((draws, _sum_backwards(steps, later, drawing, weights)))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(sums.nbytes for _, sums in self._starts)
+
+    def values(self, deck: Counts) -> Floats:
+        """The mean score of each choice, with one row for each start."""
+        choices, kinds = self._choices, self._choices.parts.kinds
+        hands = np.ascontiguousarray(choices.hands[:, kinds])
+        bounds = np.append(choices.starts[:: HAND + 1], len(choices.kept))
+        possible = np.flatnonzero((hands <= deck[kinds]).all(axis=1))
+        left = np.maximum(deck[kinds, None] - np.arange(HAND + 1), 0)
+        values = np.zeros((len(self._starts), len(choices.kept)))
+        for row, (draws, sums) in zip(values, self._starts, strict=True):
+            ways = np.ascontiguousarray(self._falling[left[:, :, None], draws[:, None]])
+            for part in np.array_split(possible, 1 + len(row) * sums.shape[1] // _CALL_WORK):
+                _weigh(part, hands, bounds, choices.kept, ways, sums, row)
+            row /= self._falling[deck.sum() - HAND, draws[:, 0].sum()]
+        return values
+
+
+def _sum_backwards(steps: list[Moves], later: Multisets, drawing: range, weights: Floats) -> Floats:
+    """For each opening hand and each multiset of all later draws, the score over their orders."""
+    sums, layer = np.zeros((1, 1)), 0  # The last row stays zero, for moves that lead to -1.
+    for turn, (following, values) in reversed(list(enumerate(steps))):
+        worth = weights[turn] * later.orders(layer)
+        if turn in drawing:
+            layer += 1
+            sources, draws = later.sources(layer), slice(-1)
+        else:
+            sources, draws = np.arange(len(worth))[None], slice(-1, None)
+        after, sums = sums, np.zeros((following.shape[1] + 1, sources.shape[1]))
+        for part in range(0, following.shape[1], step := 1 + _CALL_WORK // 4 // sources.size):
+            stop = min(part + step, following.shape[1])
+            _step_back(part, stop, following[draws], values[draws], sources, worth, after, sums)
+    return sums
+
+
+@kernel
+def _step_back(
+    start: int,
+    stop: int,
+    following: Counts,
+    values: Counts,
+    sources: Counts,
+    worth: Floats,
+    after: Floats,
+    sums: Floats,
+) -> None:
+    for position in range(start, stop):
+        for card in range(len(sources)):
+            then, value = following[card, position], values[card, position]
+            for draws in range(sources.shape[1]):
+                rest = sources[card, draws]
+                if rest >= 0:
+                    sums[position, draws] += value * worth[rest] + after[then, rest]
+
+
+@numba.njit(fastmath={"reassoc", "contract"})  # type: ignore[untyped-decorator]
+def _dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for index in range(len(left)):
+        total += left[index] * right[index]
+    return total
+
+
+@kernel
+def _weigh(
+    possible: Counts,
+    hands: Counts,
+    bounds: Counts,
+    kept: Counts,
+    ways: Floats,
+    sums: Floats,
+    values: Floats,
+) -> None:
+    """`ways[kind, dealt]` counts the ways to draw each multiset's cards of that kind."""
+    product = np.empty(ways.shape[2])
+    for hand in possible:
+        product.fill(1.0)
+        for kind in range(len(ways)):
+            factors = ways[kind, hands[hand, kind]]
+            for draws in range(len(product)):
+                product[draws] *= factors[draws]
+        for choice in range(bounds[hand], bounds[hand + 1]):
+            values[choice] = _dot(sums[kept[choice]], product)
