@@ -1,0 +1,52 @@
+"""Find the best composition of a card deck, and how sure that is.
+
+These names, `deckopt.game` and `deckopt.testing` are the public API. All else is private.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from deckopt.errors import InputError
+    from deckopt.objectives.base import Objective
+    from deckopt.results import Comparison, Interrupted, Result
+    from deckopt.search.base import Searcher
+    from deckopt.search.evaluator import Evaluator
+    from deckopt.study.api import compare, evaluate, load_run, replay, resume, run
+
+__all__ = [
+    "Comparison",
+    "Evaluator",
+    "InputError",
+    "Interrupted",
+    "Objective",
+    "Result",
+    "Searcher",
+    "compare",
+    "evaluate",
+    "load_run",
+    "replay",
+    "resume",
+    "run",
+]
+
+# Imported on first use, so that the command starts at once.
+_MODULES = {
+    "errors": ("InputError",),
+    "objectives.base": ("Objective",),
+    "results": ("Comparison", "Interrupted", "Result"),
+    "search.base": ("Searcher",),
+    "search.evaluator": ("Evaluator",),
+    "study.api": ("compare", "evaluate", "load_run", "replay", "resume", "run"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"deckopt.{module}"), name)
+    raise AttributeError(f"module 'deckopt' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return __all__

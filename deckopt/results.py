@@ -47,6 +47,7 @@ class RankedDeck(Record):
     gap_high: float
     p_value: float | None
     verdict: Verdict
+    games: int = 0  # The fresh games behind these figures.
     metrics: dict[str, float] = Field(default_factory=dict)
     distributions: dict[str, dict[int, float]] = Field(default_factory=dict)
     baseline: bool = False  # The user's own deck.
@@ -72,7 +73,7 @@ class Ranking(Record):
     games: int
     seconds: float
     ranking: list[RankedDeck]
-    confirmation_games: int = 0  # The games behind each deck's figures.
+    confirmation_games: int = 0  # The most that one deck got.
     regret_bound: float = 0.0  # How far the leader can be behind the best of the ranking.
     tolerance: float = 0.0  # How far it can be behind a deck that the claim covers.
     games_to_separate: int | None = None  # More games a deck, to tell the top two apart.
@@ -121,6 +122,7 @@ class SearcherRecord(Record):
     regret_high: float
     found_best: float
     mean_games: float
+    mean_decks_scored: float = 0.0
     mean_seconds: float
     decks: list[dict[str, int]]  # One for each repeat, like `regrets`.
     regrets: list[float]

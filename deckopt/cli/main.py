@@ -3,6 +3,8 @@
 import os
 import pkgutil
 import sys
+import threading
+from contextlib import suppress
 
 import click
 
@@ -75,4 +77,13 @@ def main() -> None:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)
     except (click.Abort, KeyboardInterrupt):
-        sys.exit(130)
+        _leave_at_once(130)
+
+
+def _leave_at_once(code: int) -> None:
+    """A plain exit would wait for each worker to finish compiling or playing."""
+    if not any(thread.name.startswith("deckopt") for thread in threading.enumerate()):
+        sys.exit(code)
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(code)

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from deckopt.study.settings import parse_settings
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -61,6 +63,7 @@ settings = click.option(
     "settings",
     multiple=True,
     metavar="KEY=VALUE",
+    callback=lambda context, parameter, texts: parse_settings(texts),
     help="Change any study key, such as objective.turns=6. Repeatable.",
 )
 allow_code = click.option(
@@ -72,6 +75,7 @@ cards = click.option(
     metavar="FILE",
     help="Read cards from this Scryfall or MTGJSON file and download nothing.",
 )
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 output = together(
     click.option(
         "--export",
@@ -81,5 +85,8 @@ output = together(
         metavar="FILE",
         help="Also write a .csv, .json, .md, .xlsx, .png, .svg or .html file. Repeatable.",
     ),
-    click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables."),
+    as_json,
+)
+study_job = together(
+    study, method, time, seed, settings, cards, allow_code, workers, scheduler, output
 )

@@ -1,0 +1,59 @@
+"""Makes an objective of a plain Python function."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from deckopt.errors import InputError
+from deckopt.objectives.base import Decks, Objective, Scores
+
+
+class _Function(Objective):
+    function: Callable[..., Any] = Field(exclude=True)
+
+    def _score(self, deck: list[int], *arguments: Any) -> float:
+        counts = dict(zip(self.cards, deck, strict=True))
+        score = self.function(counts, *arguments)
+        try:
+            return float(score)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"The objective gave {score!r} for {counts}. Return a number."
+            ) from None
+
+
+class _Formula(_Function):
+    def exact(self, decks: Decks) -> Scores:
+        return np.array([self._score(deck) for deck in decks.tolist()])
+
+
+class _Simulation(_Function):
+    def sample(self, decks: Decks, seed: int, games: range) -> Scores:
+        scores = [
+            self._score(deck, np.random.default_rng((seed, game)))
+            for deck in decks.tolist()
+            for game in games
+        ]
+        return np.array(scores).reshape(len(decks), len(games))
+
+    def games_per_second(self) -> float:
+        return 15_000.0
+
+
+def as_objective(thing: Any) -> Objective:
+    """`function(deck)` gives an exact score, `function(deck, random)` the score of one game."""
+    if isinstance(thing, Objective):
+        return thing
+    if isinstance(thing, type) and issubclass(thing, Objective):
+        return thing()
+    parameters = inspect.signature(thing).parameters.values() if callable(thing) else ()
+    required = sum(each.default is each.empty for each in parameters)
+    if required not in (1, 2):
+        raise InputError(
+            "An objective is a deckopt.Objective, a function of a deck, "
+            "or a function of a deck and a random generator."
+        )
+    return (_Formula if required == 1 else _Simulation)(function=thing)

@@ -1,0 +1,43 @@
+"""Scores every legal deck."""
+
+from deckopt.errors import InputError
+from deckopt.search.base import Searcher
+from deckopt.search.evaluator import Evaluator
+from deckopt.search.plan import CONFIRMATION_SHARE, Plan
+
+_LONGEST_SECONDS = 3600
+_MOST_EXACT = 2 * 10**9  # Merely listing more takes too long.
+MOST_SAMPLED = 100_000  # Each keeps a kilobyte of batch sums.
+_FEWEST_GAMES_EACH = 8
+
+
+class Grid(Searcher):
+    def check(self, plan: Plan) -> None:
+        count = plan.space.count
+        if plan.exact:
+            if count > _MOST_EXACT or plan.objective.exact_seconds(count) > _LONGEST_SECONDS:
+                raise InputError(
+                    f"The space has {count:,} decks, too many for grid to score exactly. "
+                    "Use --searcher hill-climb or race, or narrow deck.cards."
+                )
+        elif count > MOST_SAMPLED:
+            raise InputError(
+                f"The space has {count:,} decks, and grid samples at most {MOST_SAMPLED:,}. "
+                "Use --searcher race, or narrow deck.cards."
+            )
+        elif plan.game_limit < (needed := count * _FEWEST_GAMES_EACH / (1 - CONFIRMATION_SHARE)):
+            raise InputError(
+                f"The space has {count:,} decks, too many for grid with {plan.game_limit:,} games. "
+                f"Use --searcher race, or --games {round(needed) + 1} or more."
+            )
+
+    def search(self, evaluator: Evaluator) -> None:
+        space = evaluator.space
+        if evaluator.exact and evaluator.left >= space.count:
+            evaluator.score_space()
+            return
+        games = max(evaluator.budget // space.count, _FEWEST_GAMES_EACH)
+        # Under a time limit a quick pass comes first, so that a stop leaves no deck unseen.
+        for depth in (games // 16, games // 4, games) if evaluator.plan.seconds else (games,):
+            for decks in space.chunks(4096):
+                evaluator.score(decks, depth)

@@ -1,0 +1,57 @@
+"""Dan Nelson's search: swap a card while that helps, and start again from a random deck."""
+
+from pydantic import Field
+
+from deckopt.objectives.base import Deck
+from deckopt.search.base import Searcher
+from deckopt.search.evaluator import Evaluator
+from deckopt.stats.standings import ROUNDING
+
+_MOST_CLIMBS = 500
+_NEIGHBOURHOODS = 16  # About how many it scores in all, for sharing out the budget.
+
+
+class HillClimb(Searcher):
+    patience: int = Field(40, ge=1, description="Stop after so many climbs without a new hilltop")
+    cheap_first: bool = Field(False, description="Climb a cheaper form of the objective first")
+    games_each: int | None = Field(None, ge=2, description="Games for each deck, when sampling")
+
+    def search(self, evaluator: Evaluator) -> None:
+        space = evaluator.space
+        swaps = len(space.free) ** 2
+        games = self.games_each or evaluator.games_each(_NEIGHBOURHOODS * max(swaps, 16))
+        cheap = evaluator.cheaper() if self.cheap_first else None
+        starts = space.sample(evaluator.random, _MOST_CLIMBS)
+        if evaluator.baseline is not None:
+            starts[0] = evaluator.baseline
+        heights: set[float] = set()
+        fruitless = 0
+        for start in starts:
+            top = _climb(evaluator, _climb(cheap, start, games) if cheap else start, games)
+            height = float(evaluator.score(top, games).mean[0])
+            around = evaluator.score(space.neighbours(top), games).mean
+            if len(around) and (around >= height - ROUNDING * abs(height)).all():
+                continue  # A plain, such as a win rate of zero, is no hilltop.
+            evaluator.hilltops[tuple(top.tolist())] += 1
+            fruitless = fruitless + 1 if height in heights else 0
+            heights.add(height)
+            if fruitless >= self.patience:
+                return
+
+
+def _climb(evaluator: Evaluator, deck: Deck, games: int) -> Deck:
+    """Every deck plays the same games, so the hills stand still and a climb must end."""
+    height = evaluator.score(deck, games).mean[0]
+    while True:
+        start = deck
+        for other in evaluator.random.permutation(evaluator.space.neighbours(deck)):
+            swap = other - deck
+            while evaluator.space.allows(deck + swap):
+                score = evaluator.score(deck + swap, games).mean[0]
+                if score <= height + ROUNDING * abs(height):
+                    break
+                deck, height = deck + swap, score
+            if deck is not start:
+                break
+        else:
+            return deck

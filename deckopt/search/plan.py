@@ -1,0 +1,76 @@
+"""What is to be searched, by which method and within which budget."""
+
+import math
+from dataclasses import dataclass
+
+from deckopt.errors import InputError
+from deckopt.objectives.base import Objective
+from deckopt.results import Method
+from deckopt.space import DeckSpace
+
+# In seconds of one core, by the objective's own estimate.
+AFFORDABLE_SECONDS = 120
+_DEFAULT_SAMPLING_SECONDS = 16
+
+CLIMB_DECKS = 6000  # About what a climb with restarts scores.
+FEWEST_GAMES = 1000
+FEWEST_GAMES_A_DECK = 100  # Means of fewer are too skewed for their intervals to hold.
+CONFIRMATION_SHARE = 1 / 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    objective: Objective
+    space: DeckSpace
+    exact: bool
+    seed: int = 0
+    top: int = 10
+    games: int | None = None  # For search and confirmation together.
+    seconds: float | None = None
+    tolerance: float | None = None
+    baseline: tuple[int, ...] | None = None
+    exact_decks: int | None = None  # The budget of an exact search in a comparison.
+    label: str = "deckopt"
+
+    @property
+    def method(self) -> Method:
+        return "exact" if self.exact else "sample"
+
+    @property
+    def automatic_searcher(self) -> str:
+        if not self.exact:
+            return "race"
+        whole = is_affordable(self.objective, self.space.count, self.seconds)
+        return "grid" if whole else "hill-climb"
+
+    @property
+    def expected_games(self) -> int:
+        """The budget, or what the time allows on two cores."""
+        seconds = min(2 * self.seconds, 1e6) if self.seconds else _DEFAULT_SAMPLING_SECONDS
+        usual = max(int(self.objective.games_per_second() * seconds), FEWEST_GAMES)
+        if self.games and self.seconds:
+            return min(self.games, usual)
+        return self.games or usual
+
+    @property
+    def game_limit(self) -> float:
+        return self.games or (math.inf if self.seconds else self.expected_games)
+
+
+def is_exact(objective: Objective, method: str, decks: int, seconds: float | None = None) -> bool:
+    """Whether to score that many decks exactly, where `method` may be "auto"."""
+    can_sample = objective.games_per_second() > 0
+    if method == "sample" and not can_sample:
+        raise InputError("This objective has no games to sample. Use --method exact.")
+    if method == "exact" and math.isinf(objective.exact_seconds(1)):
+        raise InputError(
+            "Exact scores are out of reach for this objective, with these cards and options. "
+            "Use --method sample."
+        )
+    if method != "auto":
+        return method == "exact"
+    return not can_sample or is_affordable(objective, decks, seconds)
+
+
+def is_affordable(objective: Objective, decks: int, seconds: float | None = None) -> bool:
+    return objective.exact_seconds(min(decks, 10**18)) <= min(AFFORDABLE_SECONDS, seconds or 1e9)

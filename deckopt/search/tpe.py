@@ -1,0 +1,115 @@
+"""Optuna's tree-structured Parzen estimator."""
+
+import sqlite3
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from deckopt.errors import InputError
+from deckopt.objectives.base import Deck
+from deckopt.search.base import Searcher
+from deckopt.search.evaluator import Evaluator
+from deckopt.search.plan import Plan
+from deckopt.search.scorer import direction
+from deckopt.space import DeckSpace
+
+if TYPE_CHECKING:
+    import optuna
+
+
+class TPE(Searcher):
+    trials: int = Field(400, ge=1, le=100_000, description="How many decks to propose")
+    storage: str | None = Field(None, description="An SQLite file for optuna-dashboard")
+
+    def check(self, plan: Plan) -> None:
+        if self.storage is None:
+            return
+        path = self._storage_path()
+        if "://" in self.storage.removeprefix("sqlite:///") or not path.parent.is_dir():
+            raise InputError(
+                f'search.storage is "{self.storage}". '
+                'Name an SQLite file in a folder that exists, such as "trials.db".'
+            )
+
+    def search(self, evaluator: Evaluator) -> None:
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        space, sign = evaluator.space, direction(evaluator.plan.objective)
+        study = optuna.create_study(direction="maximize" if sign > 0 else "minimize")
+        copy = self._stored_copy(study, evaluator.plan.label)
+        games = evaluator.games_each(self.trials)
+        for _ in range(self.trials):
+            trial = _ask(study, evaluator)
+            wish = space.least.copy()
+            wish[space.free] = [trial.params[space.cards[kind]] for kind in space.free]
+            deck = _repair(space, wish, evaluator.random)
+            trial.set_user_attr("deck", space.named(deck))
+            done = study.tell(trial, sign * float(evaluator.score(deck, games).mean[0]))
+            if copy:
+                copy.add_trial(done)
+
+    def _storage_path(self) -> Path:
+        return Path((self.storage or "").removeprefix("sqlite:///")).expanduser()
+
+    def _stored_copy(self, study: "optuna.Study", name: str) -> "optuna.Study | None":
+        import optuna
+        from sqlalchemy.exc import SQLAlchemyError
+
+        if self.storage is None:
+            return None
+        url = f"sqlite:///{self._storage_path()}"
+        try:
+            if name in optuna.get_all_study_names(url):  # A resumed run tells every trial again.
+                optuna.delete_study(study_name=name, storage=url)
+            return optuna.create_study(study_name=name, storage=url, direction=study.direction)
+        except (sqlite3.Error, SQLAlchemyError, optuna.exceptions.OptunaError) as error:
+            raise InputError(
+                f"Cannot keep trials in {self.storage}. Name a new file, or one that Optuna wrote."
+            ) from error
+
+
+def _ask(study: "optuna.Study", evaluator: Evaluator) -> "optuna.Trial":
+    """A proposal takes milliseconds, so a resumed run recalls it instead."""
+    import optuna
+
+    space = evaluator.space
+    # Fixed ranges and a repair did better than ranges that shrink with the remainder.
+    ranges: dict[str, optuna.distributions.BaseDistribution] = {
+        space.cards[kind]: optuna.distributions.IntDistribution(space.least[kind], space.most[kind])
+        for kind in space.free
+    }
+    study.sampler = optuna.samplers.TPESampler(seed=int(evaluator.random.integers(2**32)))
+    asked = []
+
+    def propose() -> list[int]:
+        asked.append(study.ask(ranges))
+        return [asked[0].params[name] for name in ranges]
+
+    counts = evaluator.remember(propose)
+    if asked:
+        return asked[0]
+    study.enqueue_trial(dict(zip(ranges, map(int, counts), strict=True)))
+    return study.ask(ranges)
+
+
+def _repair(space: DeckSpace, wish: Deck, random: np.random.Generator) -> Deck:
+    """A legal deck with much the same proportions."""
+    size = np.clip(wish.sum(), space.sizes[0], space.sizes[-1])
+    extra = (wish - space.least).astype(float)
+    target = space.least + extra * (size - space.least.sum()) / max(extra.sum(), 1)
+    deck: Deck = np.minimum(target.astype(np.int64), space.most)
+    while deck.sum() < size:
+        deck[np.argmax(np.where(deck < space.most, target - deck, -np.inf))] += 1
+    if space.allows(deck):
+        return deck
+    # A limit is broken: walk toward the target from the nearest of some legal decks.
+    choices = space.sample(random, 64)
+    while True:
+        distance = ((choices - target) ** 2).sum(axis=1)
+        nearest: Deck = choices[distance.argmin()]
+        if (nearest == deck).all():
+            return nearest
+        deck, choices = nearest, np.vstack([nearest, space.neighbours(nearest)])

@@ -1,0 +1,77 @@
+"""Intervals and tests. Every `alpha` here is the chance of erring on one side."""
+
+import numpy as np
+from scipy import special
+
+from deckopt.stats.estimates import Estimates, Floats
+
+ALPHA = 0.05
+_LOOKS = 32  # A sample that doubles between looks is looked at no more often than this.
+
+
+def swing(scores: Estimates, probability: bool) -> float:
+    """How much a game that has not turned up yet is taken to be able to change a difference."""
+    return 1.0 if probability else float(scores.spread.max())
+
+
+def noise(difference: Estimates, swing: float) -> Floats:
+    """A standard error that is not zero merely because two decks have not differed yet."""
+    return np.hypot(difference.se, _unseen(difference, swing))
+
+
+def margin(difference: Estimates, swing: float, alpha: float) -> Floats:
+    """How far the true difference can lie to one side of the measured one.
+
+    The second term is Wilson's. It fades with the games, and keeps two decks that have not
+    differed yet from being declared the same.
+    """
+    quantile = -special.stdtrit(difference.freedom, alpha)
+    width: Floats = quantile * np.hypot(difference.se, quantile * _unseen(difference, swing))
+    return width
+
+
+def sequence_margin(difference: Estimates, swing: float, rivals: int) -> Floats:
+    """A margin that holds for all the rivals at every doubling of their games."""
+    return margin(difference, swing, ALPHA / _LOOKS / max(rivals, 1))
+
+
+def p_value(difference: Estimates, swing: float) -> Floats:
+    """The one-sided `alpha` at which `margin` would just equal the difference."""
+    size, variance = np.abs(difference.mean), difference.se**2
+    root = variance + np.hypot(variance, 2 * _unseen(difference, swing) * size)
+    certain = np.where(size > 0, np.inf, 0.0)
+    quantile = np.sqrt(np.divide(2 * size**2, root, out=certain, where=root > 0))
+    chance: Floats = special.stdtr(difference.freedom, -quantile)
+    return chance
+
+
+def score_interval(scores: Estimates, probability: bool, alpha: float) -> tuple[Floats, Floats]:
+    if not probability:
+        width = margin(scores, swing(scores, probability), alpha)
+        return scores.mean - width, scores.mean + width
+    # Clopper and Pearson's interval holds near 0 and 1. Korn and Graubard's effective number of
+    # games lets it serve scores between the two as well.
+    chance, variance = scores.mean.clip(0, 1), scores.se**2
+    varies = (variance > 1e-30) & (chance > 0) & (chance < 1)
+    games = np.divide(chance * (1 - chance), variance, out=scores.games * 1.0, where=varies)
+    games *= (special.ndtri(alpha) / special.stdtrit(scores.freedom, alpha)) ** 2
+    wins, losses = chance * games, (1 - chance) * games
+    low = np.where(wins > 0, special.betaincinv(wins, losses + 1, alpha), 0.0)
+    high = np.where(losses > 0, special.betaincinv(wins + 1, losses, 1 - alpha), 1.0)
+    return low, high
+
+
+def welch_p_value(first: Estimates, second: Estimates) -> float:
+    """The two-sided p-value for two independent samples, of one deck each."""
+    variances = float(first.se[0]) ** 2, float(second.se[0]) ** 2
+    distance = abs(float(first.mean[0] - second.mean[0]))
+    if sum(variances) < 1e-30:
+        return float(distance < 1e-12)
+    freedom = sum(variances) ** 2 / (
+        variances[0] ** 2 / first.freedom[0] + variances[1] ** 2 / second.freedom[0]
+    )
+    return float(2 * special.stdtr(freedom, -distance / np.sqrt(sum(variances))))
+
+
+def _unseen(difference: Estimates, swing: float) -> Floats:
+    return np.where(difference.games > 0, swing / np.maximum(difference.games, 1), 0.0)

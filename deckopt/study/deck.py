@@ -1,0 +1,121 @@
+"""Reads a study's `[deck]` section into a space of decks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from deckopt import limits
+from deckopt.errors import InputError, suggest
+from deckopt.space import DeckSpace, Limit
+from deckopt.study.counts import read_counts
+from deckopt.study.schema import DeckSection, LimitSection, shown, validate
+
+_LARGEST_WEIGHT = 1e7  # Keeps every weighted sum within 64 bits.
+
+
+@dataclass(frozen=True)
+class DeckRules:
+    space: DeckSpace
+    properties: dict[str, dict[str, Any]]
+    baseline: tuple[int, ...] | None
+    weighted_by: frozenset[str]  # The properties that limits use.
+
+
+def read_deck(table: Mapping[str, Any]) -> DeckRules:
+    section = validate(DeckSection, table, "deck")
+    smallest, largest = _bounds(section.size, "deck.size")
+    if smallest < 1 or largest > limits.DECK_SIZE:
+        raise InputError(
+            f"deck.size is {shown(section.size)}. Give a size from 1 to {limits.DECK_SIZE}."
+        )
+    if not 1 <= len(section.cards) <= limits.CARD_KINDS:
+        raise InputError(
+            f"deck.cards has {len(section.cards)} kinds of card. "
+            f"Give from 1 to {limits.CARD_KINDS}."
+        )
+    properties, least, most = {}, [], []
+    for name, card in section.cards.items():
+        properties[name] = dict(card) if isinstance(card, dict) else {"count": card}
+        if "count" not in properties[name]:
+            raise InputError(f"deck.cards.{name} has no count. Add one, such as count = [0, 4].")
+        low, high = _bounds(properties[name].pop("count"), f"deck.cards.{name}")
+        least.append(low)
+        most.append(min(high, largest))
+    if sum(least) > largest:
+        raise InputError(
+            f"deck.cards make at least {sum(least)} cards, but deck.size is {shown(section.size)}. "
+            "Lower a count or raise the size."
+        )
+    if sum(most) < smallest:
+        raise InputError(
+            f"deck.cards make at most {sum(most)} cards, but deck.size is {shown(section.size)}. "
+            "Raise a count, add a card or lower the size."
+        )
+    rules = [validate(LimitSection, each, "deck.limits") for each in section.limits]
+    weighed = [_limit(rule, properties) for rule in rules]
+    space = DeckSpace(list(properties), least, most, range(smallest, largest + 1), weighed)
+    if not space.count:
+        raise InputError(
+            "No deck keeps to deck.limits as well as to deck.size and deck.cards. Loosen a limit."
+        )
+    baseline = None
+    if section.baseline is not None:
+        baseline = read_counts(section.baseline, space, "deck.baseline")
+    used = frozenset(rule.weights for rule in rules if isinstance(rule.weights, str))
+    return DeckRules(space, properties, baseline, used)
+
+
+def _bounds(value: Any, key: str) -> tuple[int, int]:
+    pair = value if isinstance(value, list | tuple) else [value, value]
+    if len(pair) != 2 or any(type(each) is not int or each < 0 for each in pair):
+        raise InputError(
+            f"{key} is {shown(value)}. "
+            "Give a whole number from 0 up, or a range such as [0, 23], without quotes."
+        )
+    if pair[0] > pair[1]:
+        raise InputError(f"{key} is {shown(value)}. Put the lower count first.")
+    return pair[0], pair[1]
+
+
+def _limit(rule: LimitSection, properties: Mapping[str, Mapping[str, Any]]) -> Limit:
+    if rule.min is None and rule.max is None:
+        raise InputError("An entry of deck.limits has neither min nor max. Add one.")
+    if rule.min is not None and rule.max is not None and rule.min > rule.max:
+        raise InputError(f"deck.limits has min {rule.min:g} above max {rule.max:g}. Swap them.")
+    named = [*(rule.cards or ()), *(rule.weights if isinstance(rule.weights, dict) else ())]
+    for name in named:
+        if name not in properties:
+            raise InputError(
+                f'deck.limits names the unknown card "{name}". {suggest(name, properties)}'
+            )
+    if rule.cards and len(set(rule.cards)) < len(rule.cards):
+        raise InputError("An entry of deck.limits names a card twice. Name each once.")
+    weights = _weights(rule, properties)
+    for name, weight in weights.items():
+        if type(weight) not in (int, float) or not abs(weight) <= _LARGEST_WEIGHT:
+            raise InputError(
+                f'deck.limits weighs "{name}" as {shown(weight)}. '
+                f"Give it a number of at most {_LARGEST_WEIGHT:,.0f}, without quotes."
+            )
+    return Limit([weights.get(name, 0) for name in properties], rule.min, rule.max)
+
+
+def _weights(rule: LimitSection, properties: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    cards = list(properties) if rule.cards is None else rule.cards
+    match rule.weights:
+        case None if rule.cards:
+            return dict.fromkeys(cards, 1)
+        case None:
+            raise InputError('An entry of deck.limits has no cards. Add cards = ["…"] or weights.')
+        case str(name) if any(name in properties[card] for card in cards):
+            return {card: properties[card].get(name, 0) for card in cards}
+        case str(name):
+            raise InputError(f'deck.limits weighs by "{name}", but no card has that property.')
+        case dict(weights) if rule.cards is None or set(cards) == set(weights):
+            return dict(weights)
+        case list(weights) if len(weights) == len(cards):
+            return dict(zip(cards, weights, strict=True))
+    raise InputError(
+        f"deck.limits has the weights {shown(rule.weights)} for {len(cards)} cards. "
+        'Give one number for each of its cards, or the name of a property such as "price".'
+    )

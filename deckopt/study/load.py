@@ -1,0 +1,127 @@
+"""Finds a study, reads it, and spells out the points of its sweep."""
+
+import itertools
+import math
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from deckopt import files, limits
+from deckopt.errors import InputError, suggest
+from deckopt.study.bundled import bundled
+from deckopt.study.schema import FORMAT, SearchSection, StudySection, shown, validate
+from deckopt.study.settings import Table, flatten, with_settings
+
+Source = str | Path | Mapping[str, Any]
+
+# What word processors and web pages put in place of plain characters.
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "−": "-", "\u200b": ""})
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str  # As the user gave it; empty for a table.
+    folder: Path
+    table: Table
+
+    def points(self, cards_file: Path | None = None) -> list[tuple[Table, Table]]:
+        """The swept settings of each point, and the whole study there, with no file to read."""
+        sweep = self.table.get("sweep", {})
+        base = {key: value for key, value in self.table.items() if key != "sweep"}
+        points = []
+        for values in itertools.product(*sweep.values()):
+            settings = dict(zip(sweep, values, strict=True))
+            with blaming(self.name, settings):
+                table = with_settings(base, settings)
+                validate(StudySection, table, "")
+                if "list" in table["deck"]:
+                    from deckopt.study.listed import expand
+
+                    table = expand(table, self.folder, cards_file)
+            points.append((settings, table))
+        return points
+
+
+def load_study(source: Source, settings: Mapping[str, Any] | None = None) -> Study:
+    if isinstance(source, Mapping):
+        name, folder, table = "", Path.cwd(), dict(source)
+    else:
+        name, path = str(source), _find(str(source))
+        folder, table = path.absolute().parent, _parse(files.read_text(path), name)
+    with blaming(name):
+        version = table.get("format")
+        if isinstance(version, int) and version > FORMAT:
+            raise InputError(
+                f"This study has format {version}, and this deckopt reads up to {FORMAT}. "
+                "Upgrade deckopt."
+            )
+        table = _changed(table, settings or {})
+        validate(StudySection, table, "")
+        _check_sweep(table.get("sweep", {}))
+    return Study(name, folder, {"title": Path(name).stem or "Study", **table})
+
+
+@contextmanager
+def blaming(name: str, settings: Mapping[str, Any] | None = None) -> Iterator[None]:
+    """Say in which study, and at which sweep point, a mistake lies."""
+    try:
+        yield
+    except InputError as error:
+        point = ", ".join(f"{key} = {shown(value)}" for key, value in (settings or {}).items())
+        place = ", ".join(filter(None, [name, point and f"at {point}"]))
+        raise InputError(f"{place}: {error}".removeprefix(": ").rstrip()) from error.__cause__
+
+
+def _find(name: str) -> Path:
+    path = Path(name).expanduser()
+    with suppress(OSError):
+        if name in bundled() and not path.is_file():
+            return bundled()[name]
+        if path.exists() or name == "-":
+            return path
+        if (completed := Path(f"{path}.toml")).is_file():
+            return completed
+    known = [*bundled(), *(each.name for each in Path().glob("*.toml"))]
+    raise InputError(f'There is no study or file "{name}". {suggest(name, known)}')
+
+
+def _parse(text: str, name: str) -> Table:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(text.translate(_TYPOGRAPHY))
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+        raise InputError(
+            f"{name} is not valid TOML: {str(error)[:200]}{line and f': {shown(line)}'}. "
+            'Write each key once, as key = value, with quotes around text and "names with spaces".'
+        ) from None
+
+
+def _changed(table: Table, settings: Mapping[str, Any]) -> Table:
+    table = dict(table)
+    if isinstance(sweep := table.get("sweep"), dict):
+        # To set a swept key is to pick one point of the sweep.
+        table["sweep"] = {key: each for key, each in flatten(sweep).items() if key not in settings}
+    if isinstance(search := table.get("search"), dict):
+        old = search.get("name", "auto")
+        if old != "auto" and settings.get("search.name", old) != old:  # Its options go with it.
+            table["search"] = {k: v for k, v in search.items() if k in SearchSection.model_fields}
+    return with_settings(table, settings)
+
+
+def _check_sweep(sweep: Table) -> None:
+    for key, values in sweep.items():
+        if not isinstance(values, list) or not values:
+            raise InputError(f'sweep."{key}" is {shown(values)}. Give a list, such as [4, 5, 6].')
+        if key.partition(".")[0] not in ("deck", "objective", "search"):
+            raise InputError(f'Cannot sweep "{key}". Give a whole key, such as "objective.turns".')
+    if (points := math.prod(map(len, sweep.values()))) > limits.SWEEP_POINTS:
+        raise InputError(
+            f"The sweep has {points:,} points. Shorten it to at most {limits.SWEEP_POINTS:,}."
+        )

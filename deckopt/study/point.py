@@ -1,0 +1,158 @@
+"""Turns the plain tables of one sweep point into an objective, a searcher and a plan."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from deckopt import plugins
+from deckopt.errors import InputError, suggest
+from deckopt.objectives.base import Objective, Setup
+from deckopt.objectives.function import as_objective
+from deckopt.search.base import Searcher
+from deckopt.search.plan import CLIMB_DECKS, FEWEST_GAMES, Plan, is_exact
+from deckopt.search.scorer import Key
+from deckopt.study.counts import read_given_deck
+from deckopt.study.deck import DeckRules, read_deck
+from deckopt.study.listed import plays_real_cards
+from deckopt.study.schema import SearchSection, validate
+from deckopt.study.settings import Table
+
+_SEARCH_KEYS = tuple(SearchSection.model_fields)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What every point of a run has in common."""
+
+    folder: Path
+    seed: int = 0
+    allow_code: bool = False
+    objective: Any = None  # Python objects that stand in for the study's own.
+    searcher: Searcher | None = None
+    points: int = 1
+    shared: dict[Hashable, Any] = field(default_factory=dict)
+
+
+class Point:
+    def __init__(self, table: Table, context: Context, decks: Sequence[Any] | None = None) -> None:
+        """With `decks`, the point is for scoring those, and not for a search."""
+        self._context = context
+        self._rules = read_deck(table["deck"])
+        self.space = self._rules.space
+        self.given = [read_given_deck(deck, self.space) for deck in decks or ()]
+        search = dict(table.get("search", {}))
+        if isinstance(games := search.get("games"), float) and games.is_integer():
+            search["games"] = int(games)  # 2e7 is a float to TOML.
+        common = {key: search.pop(key) for key in _SEARCH_KEYS if key in search}
+        self.search = validate(SearchSection, common, "search")
+        self.searcher_options = search
+        self.seconds = self.search.time and self.search.time / context.points
+        self.objective_name, objective = _objective(table, context.objective)
+        _check_properties(self._rules, objective)
+        shared = context.shared if context.points > 1 else None
+        self.objective = objective.bind(self._setup(), shared)
+
+    def plan(self, exact: bool) -> Plan:
+        return Plan(
+            self.objective,
+            self.space,
+            exact,
+            seed=self._context.seed,
+            top=self.search.top,
+            games=self.search.games,
+            seconds=self.seconds,
+            tolerance=self.search.tolerance,
+            baseline=self._rules.baseline,
+        )
+
+    def plan_search(self) -> tuple[Plan, str, Searcher]:
+        name, searcher, count = self.search.name, self._context.searcher, self.space.count
+        if searcher is not None:
+            name = type(searcher).__name__
+        decks = count if name == "grid" else min(count, CLIMB_DECKS)
+        plan = self.plan(is_exact(self.objective, self.search.method, decks, self.seconds))
+        if name == "auto":
+            validate(SearchSection, self.searcher_options, "search")
+            name = plan.automatic_searcher
+        searcher = searcher or build_searcher(name, self.searcher_options)
+        check_budget(plan)
+        searcher.check(plan)
+        return plan, name, searcher
+
+    def notes(self) -> list[str]:
+        decks = {f"The deck {','.join(map(str, deck))}": deck for deck in self.given}
+        if self._rules.baseline and not self.given:
+            decks["The baseline"] = self._rules.baseline
+        return [
+            f"{label} is outside the study's size, ranges or limits. It is scored all the same."
+            for label, deck in decks.items()
+            if not self.space.allows(np.array(deck))
+        ]
+
+    def _setup(self) -> Setup:
+        space, baseline = self.space, self._rules.baseline
+        decks: list[Key] = [*self.given, *([baseline] if baseline else [])]
+        corners, sizes = [*decks], [sum(deck) for deck in decks]
+        if not self.given:
+            corners += [tuple(space.least.tolist()), tuple(space.most.tolist())]
+            sizes += [max(space.sizes[0], sum(corners[-2])), min(space.sizes[-1], sum(corners[-1]))]
+        return Setup(
+            cards=space.cards,
+            least=tuple(np.min(corners, axis=0).tolist()),
+            most=tuple(np.max(corners, axis=0).tolist()),
+            sizes=range(min(sizes), max(sizes) + 1),
+            properties=self._rules.properties,
+            folder=self._context.folder,
+            allow_code=self._context.allow_code,
+        )
+
+
+def searcher_class(name: str) -> type[Searcher]:
+    kind = plugins.load("searcher", name)
+    if not (isinstance(kind, type) and issubclass(kind, Searcher)):
+        raise InputError(f'The searcher "{name}" is not a subclass of deckopt.Searcher. Mend it.')
+    return kind
+
+
+def build_searcher(name: str, options: Mapping[str, Any]) -> Searcher:
+    try:
+        return validate(searcher_class(name), options, "search", also=_SEARCH_KEYS)
+    except InputError as error:
+        raise InputError(f"{error} (The searcher is {name}.)" if options else str(error)) from None
+
+
+def check_budget(plan: Plan) -> None:
+    if not plan.exact and plan.game_limit < FEWEST_GAMES:
+        raise InputError(
+            f"A budget of {plan.games} games is too small to search and confirm. "
+            f"Give --games {FEWEST_GAMES} or more."
+        )
+
+
+def _objective(table: Table, given: Any) -> tuple[str, Objective]:
+    if given is not None:
+        return getattr(given, "__name__", type(given).__name__), as_objective(given)
+    options = dict(table.get("objective", {}))
+    name = options.pop("name", "game" if "game" in options else None)
+    kind: plugins.Kind = "list-objective" if plays_real_cards(table) else "objective"
+    if not isinstance(name, str):
+        raise InputError(f"objective.name is missing. {suggest('', plugins.available(kind))}")
+    found = plugins.load(kind, name)
+    if isinstance(found, type) and issubclass(found, Objective):
+        return name, validate(found, options, "objective", also=("name",))
+    if options:
+        raise InputError(
+            f'The objective "{name}" takes no options. Remove objective.{min(options)}.'
+        )
+    return name, as_objective(found)
+
+
+def _check_properties(rules: DeckRules, objective: Objective) -> None:
+    known = sorted({"count", "price", *objective.card_properties, *rules.weighted_by})
+    for card, properties in rules.properties.items():
+        for name in properties:
+            if name not in known:
+                raise InputError(f"Unknown key deck.cards.{card}.{name}. {suggest(name, known)}")

@@ -1,0 +1,49 @@
+"""One repeat of a comparison: a whole search, with a note of who led along the way."""
+
+import dataclasses
+from collections.abc import Callable
+from contextlib import closing
+
+from deckopt.search.base import Searcher
+from deckopt.search.meter import Meter
+from deckopt.search.plan import Plan
+from deckopt.search.scorer import Key
+from deckopt.search.session import Session
+from deckopt.search.workers import Workers
+
+SHARES = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)  # Of the budget.
+
+
+@dataclasses.dataclass(frozen=True)
+class Repeat:
+    deck: Key
+    games: int
+    decks_scored: int
+    seconds: float
+    trail: list[Key | None]  # The leader at each of the shares, once there was one.
+
+
+def play_repeat(
+    plan: Plan, searcher: Searcher, workers: Workers, tick: Callable[[], None]
+) -> Repeat:
+    meter = Meter(workers)
+    meter.on_tick = tick
+    session = Session(plan, meter, "", "")
+    budget = plan.exact_decks or plan.expected_games
+    trail: list[Key | None] = []
+
+    def note_leader(total: float) -> None:
+        while len(trail) < len(SHARES) and SHARES[len(trail)] * budget < total:
+            trail.append(next(iter(session.evaluator.leaders(1)), None))
+
+    session.evaluator.on_spend = note_leader
+    point = session.search(searcher, details=False)
+    note_leader(budget)
+    deck = tuple(point.ranking[0].deck.values())
+    return Repeat(deck, point.games, point.decks_scored, point.seconds, trail)
+
+
+def play_remotely(plan: Plan, searcher: Searcher, seed: int) -> Repeat:
+    """On one thread of a cluster's worker."""
+    with closing(Workers(1)) as workers:
+        return play_repeat(dataclasses.replace(plan, seed=seed), searcher, workers, lambda: None)

@@ -1,0 +1,212 @@
+"""Carries out a request, point by point, and keeps it in the store as it goes."""
+
+import dataclasses
+import platform
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from importlib.metadata import version
+from typing import Any
+
+from deckopt import files
+from deckopt.errors import InputError
+from deckopt.results import Interrupted, Listener, Ranking, Result
+from deckopt.search.meter import Meter
+from deckopt.search.plan import FEWEST_GAMES_A_DECK, Plan, is_exact
+from deckopt.search.session import Session
+from deckopt.search.workers import Workers, start_workers
+from deckopt.study import store
+from deckopt.study.journal import StoredJournal
+from deckopt.study.load import blaming
+from deckopt.study.point import Context, Point
+from deckopt.study.request import Request
+
+_EVAL_SECONDS = 4  # Of one core, for all the given decks together.
+
+
+@dataclasses.dataclass(frozen=True)
+class _Job:
+    plan: Plan
+    objective: str
+    searcher: str
+    work: Callable[[Session], Ranking]
+    notes: list[str]
+
+
+class Runner:
+    def __init__(self, request: Request, context: Context, listener: Listener | None) -> None:
+        self._request, self._context, self._listener = request, context, listener
+        self._rankings: list[Ranking] = []
+        self._notes: list[str] = []
+        self._run: store.StoredRun | None = None
+        self._journal: StoredJournal | None = None
+        # A mistake at the last point is told before the first one starts.
+        self._scoring = []
+        for number in range(len(request.points)):
+            job = self._job(number)
+            self._notes += job.notes
+            self._scoring.append(_scoring(job))
+
+    def start(self, workers: int | None, scheduler: str | None) -> Result:
+        request, context = self._request, self._context
+        about = {
+            "title": request.title,
+            "command": request.command,
+            "seed": request.seed,
+            "versions": _versions(),
+            "scoring": self._scoring,
+            "python_objects": context.objective is not None or context.searcher is not None,
+        }
+        with closing(start_workers(workers, scheduler)) as pool:
+            try:
+                self._run = store.create(about, request.to_dict())
+            except OSError as error:
+                self._notes.append(_not_stored(error))
+            return self._carry_out(pool)
+
+    def resume(self, run: store.StoredRun, workers: int | None, scheduler: str | None) -> Result:
+        self._run = run
+        with closing(start_workers(workers, scheduler)) as pool:
+            return self._carry_out(pool)
+
+    def _carry_out(self, pool: Workers) -> Result:
+        with ExitStack() as stack:
+            if self._run:
+                stack.enter_context(self._run.held())
+                self._open_journal(self._run)
+            session = None
+            try:
+                for number in range(len(self._rankings), len(self._request.points)):
+                    session = None
+                    job = self._job(number)
+                    session = self._session(job, number, pool)
+                    with blaming(self._request.name, self._request.points[number][0]):
+                        self._add(job.work(session))
+                    if self._journal and number + 1 < len(self._request.points):
+                        self._journal.finish_point(self._rankings[-1])
+            except KeyboardInterrupt:
+                if session and len(self._rankings) == number:
+                    with suppress(KeyboardInterrupt, InputError):
+                        if partial := session.salvage():
+                            self._add(partial)
+                raise Interrupted(self._result(False) if self._rankings else None) from None
+            return self._result(True)
+
+    def _open_journal(self, run: store.StoredRun) -> None:
+        self._journal = StoredJournal(run.folder / "journal.sqlite")
+        about = run.about()
+        if about.get("scoring") != self._scoring:
+            self._notes.append("The objective has changed since, so the search began again.")
+            self._journal.discard()
+            with suppress(OSError):
+                run.write("run.json", about | {"scoring": self._scoring, "versions": _versions()})
+        self._rankings = list(self._journal.points)
+
+    def _job(self, number: int) -> _Job:
+        request = self._request
+        settings, table = request.points[number]
+        with blaming(request.name, settings):
+            point = Point(table, self._context, request.decks)
+            if request.decks is None:
+                plan, name, searcher = point.plan_search()
+                return _Job(
+                    plan, point.objective_name, name, lambda s: s.search(searcher), point.notes()
+                )
+            plan, decks, games = _plan_evaluation(point, request.games_each)
+            return _Job(
+                plan,
+                point.objective_name,
+                "eval",
+                lambda s: s.evaluate(decks, games),
+                point.notes(),
+            )
+
+    def _session(self, job: _Job, number: int, pool: Workers) -> Session:
+        points = len(self._request.points)
+        label = f"{self._run.id if self._run else self._request.title}, point {number + 1}"
+        meter = Meter(pool, self._journal)
+        plan = dataclasses.replace(job.plan, label=label)
+        session = Session(plan, meter, job.objective, job.searcher)
+
+        def tell(listener: Listener) -> None:
+            progress = session.progress(self._request.title)
+            if points > 1:
+                before = self._rankings
+                changes = {
+                    "detail": f"{progress.detail}; point {number + 1} of {points}",
+                    "fraction": (number + (progress.fraction or 0)) / points,
+                    "seconds": progress.seconds + sum(each.seconds for each in before),
+                    "games": progress.games + sum(each.games for each in before),
+                    "budget": progress.budget and progress.budget * points,
+                }
+                progress = progress.model_copy(update=changes)
+            listener(progress)
+
+        if listener := self._listener:
+            meter.on_tick = lambda: tell(listener)
+            meter.on_tick()
+        return session
+
+    def _add(self, ranking: Ranking) -> None:
+        settings = self._request.points[len(self._rankings)][0]
+        self._rankings.append(ranking.model_copy(update={"settings": settings}))
+
+    def _result(self, finished: bool) -> Result:
+        request, run = self._request, self._run
+        notes = self._notes + (self._journal.notes if self._journal else [])
+        result = Result(
+            run=run.id if run else None,
+            title=request.title,
+            question=request.question,
+            credit=request.credit,
+            command=request.command,
+            seed=request.seed,
+            finished=finished,
+            results=self._rankings,
+            notes=list(dict.fromkeys(notes)),
+        )
+        if run is None:
+            return result
+        try:
+            run.write("result.json" if finished else "unfinished.json", result.to_dict())
+            if finished and self._journal:
+                self._journal.discard()
+                (run.folder / "unfinished.json").unlink(missing_ok=True)
+        except OSError as error:
+            return result.model_copy(update={"notes": [*result.notes, _not_stored(error)]})
+        return result
+
+
+def _plan_evaluation(point: Point, games: int | None) -> tuple[Plan, list[tuple[int, ...]], int]:
+    baseline = point.plan(False).baseline
+    decks = point.given + ([baseline] if baseline and baseline not in point.given else [])
+    plan = point.plan(is_exact(point.objective, point.search.method, len(decks), point.seconds))
+    if games is None:
+        usual = point.objective.games_per_second() * _EVAL_SECONDS / len(decks)
+        games = max(int(float(f"{usual:.0e}")), 1000)
+    if not plan.exact and games < FEWEST_GAMES_A_DECK:
+        raise InputError(
+            f"{games} games a deck are too few for an interval that holds. "
+            f"Give --games {FEWEST_GAMES_A_DECK} or more."
+        )
+    return plan, decks, games
+
+
+def _scoring(job: _Job) -> list[Any]:
+    """What must stay the same for journalled scores to count."""
+    objective = job.plan.objective
+    speeds = (
+        f"{objective.games_per_second()} {objective.exact_seconds(2000)}"  # They cut the tasks.
+    )
+    return [objective.version, getattr(objective, "fingerprint", ""), job.plan.method, speeds]
+
+
+def _versions() -> dict[str, str]:
+    packages = {name: version(name) for name in ("deckopt", "numpy", "numba")}
+    return {"python": platform.python_version(), **packages}
+
+
+def _not_stored(error: OSError) -> str:
+    return (
+        f"This result is not stored: cannot write in {files.home()} ({error.strerror}). "
+        "Free some space, or set DECKOPT_HOME to a folder that you can write in."
+    )

@@ -1,0 +1,97 @@
+"""The keys of a study file, and plain words for what is wrong with them."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from deckopt.errors import InputError, suggest
+
+FORMAT = 1
+MOST_RANKED = 20_000
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
+
+
+class StudySection(_Section):
+    format: int = Field(FORMAT, ge=1)
+    title: str = ""
+    question: str = ""
+    credit: str = ""
+    deck: dict[str, Any]
+    objective: dict[str, Any] = Field(default_factory=dict)
+    search: dict[str, Any] = Field(default_factory=dict)
+    sweep: dict[str, Any] = Field(default_factory=dict)
+
+
+class DeckSection(_Section):
+    size: Any
+    cards: dict[str, Any]
+    limits: list[dict[str, Any]] = Field(default_factory=list, max_length=500)
+    baseline: Any = None
+    list: None = None  # Expanded before this is read. Here so that a misspelling finds it.
+
+
+class LimitSection(_Section):
+    cards: list[str] | None = None
+    weights: Any = None
+    min: float | None = Field(None, ge=-1e9, le=1e9)
+    max: float | None = Field(None, ge=-1e9, le=1e9)
+
+
+class SearchSection(_Section):
+    """The keys that every searcher has. The rest are its own options."""
+
+    name: str = "auto"
+    method: Literal["auto", "exact", "sample"] = "auto"
+    games: int | None = Field(None, ge=1, le=10**15)
+    time: float | None = Field(None, gt=0)
+    top: int = Field(10, ge=1, le=MOST_RANKED)
+    tolerance: float | None = Field(None, ge=0)
+
+
+def validate(
+    model: type[Model], values: Mapping[str, Any], section: str, *, also: tuple[str, ...] = ()
+) -> Model:
+    """`also` names more keys of the section, for suggestions."""
+    try:
+        return model.model_validate(dict(values))
+    except ValidationError as error:
+        # A misspelt key also makes a missing one, and is the more useful to hear of.
+        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    name = str(problem["loc"][0]) if problem["loc"] else ""
+    key = ".".join(filter(None, [section, name]))
+    context, value = problem.get("ctx", {}), problem["input"]
+    if problem["type"] == "extra_forbidden":
+        raise InputError(f"Unknown key {key}. {suggest(name, [*also, *model.model_fields])}")
+    if problem["type"] == "missing":
+        raise InputError(f"{key} is missing. Add it; `deckopt new` writes an example.")
+    if isinstance(context.get("error"), ValueError):
+        raise InputError(f"{key}: {context['error']}")
+    wanted = problem["msg"].replace("Input should", "it should").replace("'", '"')
+    for theirs, ours in _PLAIN_WORDS.items():
+        wanted = wanted.replace(theirs, ours)
+    raise InputError(f"{key} has {shown(value)}, but {wanted[0].lower()}{wanted[1:]}.")
+
+
+def shown(value: Any) -> str:
+    """A user's value as a study file spells it, kept short."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+_PLAIN_WORDS = {
+    "a valid integer": "a whole number, without quotes",
+    "a valid number": "a number, without quotes",
+    "a valid string": "text in quotes",
+    "a valid boolean": "true or false",
+    "a valid dictionary": "a table",
+    "a valid list": "a list in square brackets",
+    "less than or equal to": "at most",
+    "greater than or equal to": "at least",
+}

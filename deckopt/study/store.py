@@ -1,0 +1,146 @@
+"""Stored runs: one folder each, under `runs` in deckopt's home.
+
+run.json says what the run is and in which format, study.json what was asked, and result.json
+what came of it. An unfinished run has a journal, and after Ctrl-C an unfinished.json.
+"""
+
+import json
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from deckopt import files
+from deckopt.errors import InputError, suggest
+
+FORMAT = 1
+_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def started(self) -> datetime:
+        return datetime.strptime(self.id[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
+
+    @property
+    def finished(self) -> bool:
+        return (self.folder / "result.json").exists()
+
+    def about(self) -> dict[str, Any]:
+        about = self._read("run.json")
+        if not isinstance(about.get("format"), int):
+            raise self.damaged("run.json")
+        if about["format"] > FORMAT:
+            raise InputError(
+                f"Run {self.id} has format {about['format']}, newer than this deckopt's "
+                f"{FORMAT}. Upgrade deckopt to open it."
+            )
+        return about
+
+    def read(self, name: str) -> dict[str, Any]:
+        self.about()
+        return self._read(name)
+
+    def write(self, name: str, content: dict[str, Any]) -> None:
+        with files.replacing(self.folder / name) as scratch:
+            scratch.write_text(json.dumps(content, default=str), encoding="utf-8")
+
+    def damaged(self, name: str) -> InputError:
+        return InputError(
+            f"Run {self.id} is damaged: cannot read {self.folder / name}. "
+            f"Run its study again, and delete it with `deckopt remove {self.id}`."
+        )
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other processes off the run. The system lets go if this one is killed."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.folder / "lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Run {self.id} is still running. Wait for it, or stop it.") from None
+        except OSError:  # A read-only home: nothing can be written, so nothing needs guarding.
+            pass
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.release()
+
+    def remove(self) -> None:
+        with self.held():
+            pass  # Some systems cannot delete a lock that is held.
+        try:
+            shutil.rmtree(self.folder)
+        except OSError as error:
+            raise InputError(f"Cannot delete {self.folder}: {error.strerror}.") from None
+
+    def _read(self, name: str) -> dict[str, Any]:
+        with suppress(OSError, ValueError):
+            content = json.loads((self.folder / name).read_text(encoding="utf-8"))
+            if isinstance(content, dict):
+                return content
+        raise self.damaged(name)
+
+
+def create(about: dict[str, Any], study: dict[str, Any]) -> StoredRun:
+    """The folder appears whole or not at all. Raises `OSError` if it cannot be written."""
+    import tempfile
+
+    _runs_folder().mkdir(parents=True, exist_ok=True)
+    draft = StoredRun(Path(tempfile.mkdtemp(prefix=".", dir=_runs_folder())))
+    try:
+        draft.write("run.json", {"format": FORMAT, **about})
+        draft.write("study.json", study)
+        while True:
+            # Ids sort by time, down to the fraction of a second.
+            now = time.time()
+            name = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime(now))}-{int(now % 1 * 2**16):04x}"
+            try:
+                return StoredRun(draft.folder.rename(_runs_folder() / name))
+            except OSError:
+                if not (_runs_folder() / name).exists():
+                    raise
+    finally:
+        shutil.rmtree(draft.folder, ignore_errors=True)
+
+
+def stored_runs() -> list[StoredRun]:
+    """Oldest first."""
+    try:
+        folders = sorted(_runs_folder().iterdir())
+    except OSError:
+        return []
+    return [StoredRun(folder) for folder in folders if _NAME.fullmatch(folder.name)]
+
+
+def find_run(name: str) -> StoredRun:
+    runs = {run.id: run for run in stored_runs()}
+    if not runs:
+        raise InputError(f"No run is stored in {_runs_folder()}. Start one with `deckopt run`.")
+    if name == "last":
+        return runs[max(runs)]
+    if name not in runs:
+        raise InputError(
+            f'There is no run "{name}". {suggest(name, [*list(runs)[-3:], "last"])} '
+            "`deckopt list runs` shows them all."
+        )
+    return runs[name]
+
+
+def _runs_folder() -> Path:
+    return files.home() / "runs"
