@@ -1,6 +1,5 @@
 """What the curve objectives share: their options, and the way to each engine."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
@@ -10,7 +9,7 @@ from pydantic import Field
 from deckopt import limits
 from deckopt.document import Table
 from deckopt.errors import InputError, suggest
-from deckopt.objectives.base import BATCHES, Deck, Decks, Details, Objective, Scores
+from deckopt.objectives.base import Deck, Decks, Details, Objective, Scores
 from deckopt.objectives.curve import measures
 from deckopt.objectives.curve.advice import mulligan_tables
 from deckopt.objectives.curve.cards import CARDS, by_kind
@@ -21,7 +20,7 @@ from deckopt.sim.curve.rules import HAND, LAND, PERFECT, Counts, Floats, Rules, 
 from deckopt.sim.curve.solver import Solver
 
 if TYPE_CHECKING:
-    from deckopt.sim.curve.sampler import Sampler
+    from deckopt.sim.curve.sampling import Sampling
 
 Turns = Annotated[int, Field(ge=1, le=limits.TURNS, description="How many turns are played")]
 Start = Annotated[
@@ -49,8 +48,6 @@ Metric = Literal[
 Metrics = Annotated[list[Metric], Field(description="What to show beside the score")]
 
 _TABLE_BYTES, _SUMS_BYTES = 400_000_000, 200_000_000
-_WORTH_KEEPING = 4096  # Fewer games are quicker to play again than to keep.
-_DECKS_AT_ONCE = 32  # Their sums stay in the processor's cache.
 
 
 class Curve(Objective):
@@ -88,17 +85,14 @@ class Curve(Objective):
         return (self._best_play if self.mulligan == "best" else self._solver).seconds(decks)
 
     def sample(self, decks: Decks, seed: int, games: range) -> Scores:
-        scores = np.empty((len(decks), len(games)))
-        for part, counts in _parts(self._by_kind(decks)):
-            sampler = self._sampler(counts, seed, self._rules)
-            scores[part] = sampler.by_game(games, self._score.weights)
-        return scores
+        measure, weights = self._score
+        return self._sampling(measure).by_game(self._by_kind(decks), seed, games, weights)
 
     def sample_sums(self, decks: Decks, seed: int, games: range) -> Scores:
-        sums = np.empty((len(decks), BATCHES))
-        for part, counts in _parts(self._by_kind(decks)):
-            by_turn = self._by_turn(counts, seed, games, self._rules)
-            sums[part] = np.einsum("dtl,t->dl", by_turn, self._score.weights)
+        measure, weights = self._score
+        sums: Scores = self._sampling(measure).by_lane(
+            self._by_kind(decks), seed, games, [weights]
+        )[0]
         return sums
 
     def games_per_second(self) -> float:
@@ -131,7 +125,7 @@ class Curve(Objective):
         return mulligan_tables(policy, self._rules.first_draws)
 
     def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
-        sampler = self._sampler(self._by_kind(deck[None]), seed, self._rules)
+        sampler = self._sampling(self._score.measure).sampler(self._by_kind(deck[None]), seed)
         moments = [sampler.moment(game, turn) for turn in range(self.turns + 1)]
         cards = dict(zip(self.cards, deck.tolist(), strict=True))
         return list(tell(cards, moments, self._score.weights))
@@ -169,25 +163,15 @@ class Curve(Objective):
     def _bound(self, counts: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(self._by_kind(np.array([counts]))[0].tolist())
 
-    def _sampler(self, decks: Counts, seed: int, rules: Rules) -> "Sampler":
-        policies = list(map(self._best_play.policy, decks)) if self.mulligan == "best" else []
-        from deckopt.sim.curve.sampler import Sampler
+    def _sampling(self, measure: int) -> "Sampling":
+        from deckopt.sim.curve.sampling import Sampling
 
-        return Sampler(rules, decks, seed, policies)
-
-    def _by_turn(self, decks: Counts, seed: int, games: range, rules: Rules) -> Floats:
-        """Sums by deck, turn and batch. Sweep points share them, unless weights change the play."""
-        if self._shared is None or len(games) < _WORTH_KEEPING or self.mulligan == "best":
-            return self._sampler(decks, seed, rules).by_turn(games)
-        memo = self._memo(_SUMS_BYTES)
-        keys = [(rules, deck.tobytes(), seed, games) for deck in decks]
-        sums = [memo.get(key) for key in keys]
-        if missing := [number for number, kept in enumerate(sums) if kept is None]:
-            played = self._sampler(decks[missing], seed, rules).by_turn(games)
-            for number, fresh in zip(missing, played, strict=True):
-                sums[number] = fresh.copy()
-                memo.put(keys[number], sums[number])
-        return np.array(sums)
+        rules = self._rules._replace(measure=measure)
+        if (
+            self.mulligan == "best"
+        ):  # The weights change the play, so a sweep has no games to share.
+            return Sampling(rules, self._best_play.policy, None)
+        return Sampling(rules, None, None if self._shared is None else self._memo(_SUMS_BYTES))
 
     def _means(
         self, decks: Counts, scores: dict[str, measures.Score], seed: int, games: range | None
@@ -195,12 +179,12 @@ class Curve(Objective):
         """Other scores of the same games."""
         if games is None:
             return {name: self._exact_mean(decks, score) for name, score in scores.items()}
-        by_turn = {}
+        means = dict.fromkeys(scores, np.empty(0))
         for measure in {score.measure for score in scores.values()}:
-            rules = self._rules._replace(measure=measure)
-            sums = [self._by_turn(part, seed, games, rules).sum(2) for _, part in _parts(decks)]
-            by_turn[measure] = np.concatenate(sums) / len(games)
-        return {name: by_turn[score.measure] @ score.weights for name, score in scores.items()}
+            alike = {name: weights for name, (each, weights) in scores.items() if each == measure}
+            sums = self._sampling(measure).by_lane(decks, seed, games, list(alike.values()))
+            means.update(zip(alike, sums.sum(axis=2) / len(games), strict=True))
+        return means
 
     def _exact_mean(self, decks: Counts, score: measures.Score) -> Floats:
         if self.mulligan != "best":
@@ -212,9 +196,3 @@ class Curve(Objective):
         if self.mulligan == "best":
             return self._best_play.policy(deck).mulligan_rate
         return sum(reach(self._rules.attempts, deck[LAND], deck.sum())[1:2])
-
-
-def _parts(decks: Counts) -> Iterator[tuple[slice, Counts]]:
-    for start in range(0, len(decks), _DECKS_AT_ONCE):
-        part = slice(start, start + _DECKS_AT_ONCE)
-        yield part, decks[part]

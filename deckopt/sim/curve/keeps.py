@@ -6,6 +6,7 @@ of those draws once. A deck then only says how likely each set is.
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from deckopt.sim.curve.moves import Moves, moves
 from deckopt.sim.curve.multisets import Multisets, falling
@@ -90,9 +91,10 @@ def _sum_backwards(steps: list[Moves], later: Multisets, drawing: range, weights
         else:
             sources, draws = np.arange(len(worth))[None], slice(-1, None)
         after, sums = sums, np.zeros((following.shape[1] + 1, sources.shape[1]))
-        for part in range(0, following.shape[1], step := 1 + _CALL_WORK // 4 // sources.size):
-            stop = min(part + step, following.shape[1])
-            _step_back(part, stop, following[draws], values[draws], sources, worth, after, sums)
+        step = 1 + _CALL_WORK // 4 // sources.size
+        for start in range(0, following.shape[1], step):
+            stop = min(start + step, following.shape[1])
+            _step_back(start, stop, following[draws], values[draws], sources, worth, after, sums)
     return sums
 
 
@@ -100,8 +102,8 @@ def _sum_backwards(steps: list[Moves], later: Multisets, drawing: range, weights
 def _step_back(
     start: int,
     stop: int,
-    following: Counts,
-    values: Counts,
+    following: NDArray[np.int32],
+    values: NDArray[np.uint8],
     sources: Counts,
     worth: Floats,
     after: Floats,

@@ -165,7 +165,7 @@ def play(
     policies: tuple[Counts, Counts] | None,
     state: Bytes,
     words: NDArray[np.uint16],
-    sums: NDArray[np.uint32],
+    sums: NDArray[np.int32],
 ) -> None:
     """Add each turn's measure to `sums[block, deck, turn]`, where blocks may share one slot.
 
@@ -199,7 +199,7 @@ def play(
                     if turn == 0:
                         drawn[0] = where(on_draw[0] == 0, NO_CARD, drawn[0])
                     _draw(hand, library, last, drawn[0])
-                lands, value = take_turn(hand, spare, lands, turn + 1, dearest, pairs, measure)
+                lands, value = take_turn(hand, spare, lands, turn + 1, dearest, pairs > 0, measure)
                 if measure >= PERFECT:
                     alive = value = alive & value
                 total[turn] += value

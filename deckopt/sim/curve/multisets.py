@@ -14,7 +14,8 @@ _STRIDES = 1 << BITS * np.arange(KINDS)
 
 def pack(counts: Counts) -> Counts:
     """One number for each row of ten counts. It sorts by the last count first."""
-    return counts @ _STRIDES
+    keys: Counts = counts @ _STRIDES
+    return keys
 
 
 def unpack(keys: Counts) -> Counts:

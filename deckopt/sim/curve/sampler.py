@@ -1,5 +1,6 @@
 """Sampled curve games. Game g is lane g % 128 of block g // 128."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,12 +10,17 @@ from numpy.typing import NDArray
 from deckopt.sim.curve import lanes
 from deckopt.sim.curve.rules import HAND, KINDS, Counts, Floats, Rules
 from deckopt.sim.curve.vectors import WIDTH
+from deckopt.sim.jit import kernel
 
 if TYPE_CHECKING:
     from deckopt.sim.curve.policy import Policy
 
+Sums = NDArray[np.int32]
+
+MOST_GAMES = 2**30  # More could overflow a sum.
+
 # The most turns, each of a whole block, for one kernel call.
-_CALL_TURNS = 500_000  # So that Ctrl-C is heard, and no sum overflows.
+_CALL_TURNS = 500_000  # So that Ctrl-C is heard.
 _STORED_TURNS = 1000  # So that results kept apart stay in the processor's cache.
 
 
@@ -46,31 +52,32 @@ class Sampler:
     def by_game(self, games: range, weights: Floats) -> Floats:
         """The measure of each deck in each game, summed over turns with these weights."""
         blocks = range(games.start // WIDTH, -(-games.stop // WIDTH))
-        scores = np.empty((len(self._decks), len(blocks), WIDTH))
+        scores = np.empty((len(blocks), len(self._decks), WIDTH))
         for piece in self._pieces(blocks, _STORED_TURNS):
-            values = self._play(piece, self._rules.turns, slots=len(piece))
-            place = slice(piece.start - blocks.start, piece.stop - blocks.start)
-            scores[:, place] = np.einsum("bdtl,t->dbl", values, weights)
-        return scores.reshape(len(scores), -1)[:, games.start % WIDTH :][:, : len(games)]
+            values = self._play(piece, self._zeros(self._rules.turns, slots=len(piece)))
+            scores[piece.start - blocks.start :][: len(piece)] = weigh(values, weights)
+        by_deck = scores.transpose(1, 0, 2).reshape(len(self._decks), -1)
+        return by_deck[:, games.start % WIDTH :][:, : len(games)]
 
-    def by_turn(self, games: range) -> Floats:
-        """The measure of these games, summed by deck, turn and lane."""
-        turns = self._rules.turns
-        sums = np.zeros((len(self._decks), turns, WIDTH))
-        whole = range(-(-games.start // WIDTH), games.stop // WIDTH)
-        for piece in self._pieces(whole, _CALL_TURNS):
-            sums += self._play(piece, turns)[0]
+    def by_turn(self, games: range) -> Sums:
+        """The measure of up to MOST_GAMES games, summed by deck, turn and lane."""
+        sums = self._zeros(self._rules.turns)
+        for piece in self._pieces(
+            range(-(-games.start // WIDTH), games.stop // WIDTH), _CALL_TURNS
+        ):
+            self._play(piece, sums)
         for block in {end // WIDTH for end in (games.start, games.stop) if end % WIDTH}:
-            numbers = np.arange(WIDTH) + block * WIDTH
-            wanted = (games.start <= numbers) & (numbers < games.stop)
-            sums += self._play(range(block, block + 1), turns)[0] * wanted
-        return sums
+            values = self._play(range(block, block + 1), self._zeros(self._rules.turns))
+            wanted = slice(max(games.start - block * WIDTH, 0), games.stop - block * WIDTH)
+            sums[..., wanted] += values[..., wanted]
+        by_deck: Sums = sums[0]
+        return by_deck
 
     def moment(self, game: int, turn: int) -> Moment:
         """Stop a game of the only deck after this turn, and look. Turn 0 is the opening hand."""
         block, lane = divmod(game, WIDTH)
         self._state[lanes.HELD : lanes.HELD + KINDS] = 0
-        values = self._play(range(block, block + 1), turn)[0, 0, :, lane]
+        values = self._play(range(block, block + 1), self._zeros(turn))[0, 0, :, lane]
         state = self._state[:, lane].astype(np.int64)
         ranks = state ^ lanes.ZERO
         dealt = ranks[lanes.DEALT :].reshape(-1, HAND)[: state[lanes.MULLIGANS] + 1]
@@ -83,11 +90,13 @@ class Sampler:
         step = max(1, turns // (len(self._decks) * self._rules.turns * slowness))
         return (blocks[start : start + step] for start in range(0, len(blocks), step))
 
-    def _play(self, blocks: range, turns: int, slots: int = 1) -> NDArray[np.uint32]:
+    def _zeros(self, turns: int, slots: int = 1) -> Sums:
+        shape = slots, len(self._decks), turns
+        return _aligned(math.prod(shape), np.int32).reshape(*shape, WIDTH)
+
+    def _play(self, blocks: range, sums: Sums) -> Sums:
         rules, decks = self._rules, self._decks
-        words = _aligned(lanes.CARDS + HAND * len(rules.attempts) + turns, np.uint16)
-        sums = _aligned(slots * len(decks) * turns, np.uint32)
-        sums = sums.reshape(slots, len(decks), turns, WIDTH)
+        words = _aligned(lanes.CARDS + HAND * len(rules.attempts) + sums.shape[2], np.uint16)
         options = (
             2 * sum(rules.first_draws) // len(rules.first_draws),
             int(rules.mulligan == "london"),
@@ -101,7 +110,24 @@ class Sampler:
         return sums
 
 
-def _aligned(rows: int, kind: type[np.unsignedinteger[Any]]) -> NDArray[Any]:
+def weigh(sums: Sums, weights: Floats) -> Floats:
+    """Sum over turns, the axis before the lanes."""
+    scores = np.zeros((*sums.shape[:-2], WIDTH))
+    _add_turns(sums.reshape(-1, len(weights), WIDTH), weights, scores.reshape(-1, WIDTH))
+    return scores
+
+
+@kernel
+def _add_turns(sums: Sums, weights: Floats, scores: Floats) -> None:
+    """Five times as fast as NumPy, which matters when each deck plays few games."""
+    for row in range(len(sums)):
+        for turn in range(len(weights)):
+            weight = weights[turn]
+            for lane in range(WIDTH):
+                scores[row, lane] += weight * sums[row, turn, lane]
+
+
+def _aligned(rows: int, kind: type[np.integer[Any]]) -> NDArray[Any]:
     """Rows of zeros that start on a cache line, so that no load straddles two."""
     size = rows * WIDTH * np.dtype(kind).itemsize
     memory = np.zeros(size + 64, np.uint8)

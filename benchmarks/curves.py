@@ -1,0 +1,103 @@
+"""The curve engines: lanes against C++, whole grids in closed form, and the lanes' bias."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import deckopt
+from benchmarks.harness import Row, best_seconds, build_cpp
+from deckopt.objectives.base import BATCHES, Setup
+from deckopt.objectives.curve import scores
+from deckopt.objectives.curve.base import Curve
+from deckopt.objectives.curve.cards import CARDS
+
+LIMITED, DISCOUNTED = [17, 4, 8, 6, 4, 1], [16, 2, 8, 6, 5, 3]
+FIVE_TURNS = scores.ManaSpent(start="play", mulligan="none")
+BIAS_GAMES = 10**8
+
+
+def measure() -> list[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        program = build_cpp("curve", Path(folder))
+        five_turn = _against_cpp([program, "five-turn"], FIVE_TURNS, LIMITED, 2_560_000)
+        discount = _against_cpp([program, "discount"], scores.DiscountIndex(), DISCOUNTED, 640_000)
+    seconds, megabytes = _whole_command("board-mana-60")
+    return [
+        Row(
+            "Sampled five-turn curve, one core, against C++",
+            five_turn[0],
+            "×",
+            10,
+            25,
+            five_turn[1],
+        ),
+        Row("Sampled Discount-Index, one core, against C++", discount[0], "×", 5, 15, discount[1]),
+        Row("All 17,550 curves, exact", _grid_seconds("limited-curve"), "s", 0.5, 0.05),
+        Row("All 1,221,759 seven-turn curves, exact", _grid_seconds("board-mana-40"), "s", 10, 1),
+        Row("All 8,259,888 60-card curves, exact", seconds, "s", 60),
+        Row("All 8,259,888 60-card curves, peak memory", megabytes, "MB", 2000),
+    ]
+
+
+def bias() -> list[Row]:
+    """Between them, these use every measure, start, mulligan and casting rule."""
+    cases = {
+        "five-turn curve": (FIVE_TURNS, LIMITED),
+        "mana-spent": (scores.ManaSpent(), LIMITED),
+        "mana-spent, 250 cards": (scores.ManaSpent(), [105, 25, 50, 40, 20, 10]),
+        "mana-spent, best mulligans": (scores.ManaSpent(mulligan="best"), LIMITED),
+        "discount-index": (scores.DiscountIndex(), DISCOUNTED),
+        "board-mana": (scores.BoardMana(), LIMITED),
+        "balanced": (scores.Balanced(casting="pairs"), LIMITED),
+        "top-spell": (scores.TopSpell(start="draw"), LIMITED),
+        "perfect-curve": (scores.PerfectCurve(), LIMITED),
+        "strict-curve": (scores.StrictCurve(), LIMITED),
+    }
+    rows = []
+    for name, (objective, deck) in cases.items():
+        bound, decks = _bind(objective, deck)
+        means = bound.sample_sums(decks, 0, range(BIAS_GAMES))[0] / (BIAS_GAMES / BATCHES)
+        exact = bound.exact(decks)[0]
+        errors = abs(means.mean() - exact) / (means.std(ddof=1) / BATCHES**0.5)
+        detail = f"{means.mean():.6f} against {exact:.6f}"
+        rows.append(Row(f"Bias of {name} at 10^8 games", errors, "|z|", 4, detail=detail))
+    return rows
+
+
+def _bind(objective: Curve, deck: list[int]) -> tuple[Curve, np.ndarray]:
+    setup = Setup(CARDS[: len(deck)], tuple(deck), tuple(deck), range(sum(deck), sum(deck) + 1))
+    return objective.bind(setup), np.array([deck])
+
+
+def _against_cpp(command: list, objective: Curve, deck: list[int], games: int) -> tuple[float, str]:
+    """The ratio of speeds, once both have shown that they play the same game."""
+    bound, decks = _bind(objective, deck)
+    exact, played = bound.exact(decks)[0], bound.sample(decks, 0, range(games))
+    arguments = [*command, *map(str, [games, *deck])]
+    runs = [list(map(float, subprocess.check_output(arguments).split())) for _ in range(3)]
+    for mean in runs[0][0], played.mean():
+        if abs(mean - exact) > 4 * played.std() / games**0.5:
+            raise RuntimeError(f"{command[1]}: a mean of {mean} does not fit the exact {exact}")
+    theirs = games / min(seconds for _, seconds in runs)
+    ours = 20 * games / best_seconds(lambda: bound.sample_sums(decks, 0, range(20 * games)))
+    return ours / theirs, f"{ours / 1e6:.0f} against {theirs / 1e6:.1f} million games a second"
+
+
+def _grid_seconds(study: str) -> float:
+    """A whole run on one core, with nothing kept from an earlier one but compiled code."""
+    return best_seconds(lambda: deckopt.run(study, searcher="grid", workers=1))
+
+
+def _whole_command(study: str) -> tuple[float, float]:
+    """The seconds that a run reports, and the megabytes that its process needs."""
+    command = [sys.executable, "-m", "deckopt", "run", study, "--searcher", "grid", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        result = json.load(process.stdout)
+        usage = os.wait4(process.pid, 0)[2]
+    unit = 1 if sys.platform == "darwin" else 1024
+    return result["results"][0]["seconds"], usage.ru_maxrss * unit / 1e6
