@@ -25,15 +25,20 @@ def check_exports(paths: Iterable[Path], extra: Collection[str] = ()) -> None:
 
 def deliver(document: Document, *, as_json: bool = False, exports: Iterable[Path] = ()) -> None:
     """Print the document, then write each export. One that fails does not stop the others."""
-    failures = []
     try:
         _print(document, as_json)
     except OSError as error:
         # Python flushes once more on the way out, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):  # A reader such as `head` has had enough.
-            failures.append(f"Cannot print the result: {error.strerror}. Send it elsewhere.")
-    for path in dict.fromkeys(exports):
+            raise InputError(f"Cannot print: {error.strerror}. Send it elsewhere.") from None
+    finally:
+        export(document, exports)
+
+
+def export(document: Document, paths: Iterable[Path]) -> None:
+    failures = []
+    for path in dict.fromkeys(paths):
         from deckopt.report.exports import write
 
         try:

@@ -72,7 +72,7 @@ def deck_fields(
         replace(field, title=re.sub(r"^(\d+)-drop$", r"\1", field.title)) for field in played
     ]
     if by_cost != played and _header_width(by_cost) <= room:
-        return by_cost, "Numbered columns count the spells of that cost."
+        return by_cost, "Numbered columns are mana costs."
     if varying and _header_width(varying) <= room:
         shared = {kind: n for kind, n in decks[0].items() if kind not in {f.title for f in varying}}
         return varying, f"Each deck also has {spelled(shared)}."

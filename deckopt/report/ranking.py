@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deckopt.document import Bars, Block, Intervals, Table
+from deckopt.document import Bars, Block, Column, Intervals, Table
 from deckopt.report.decks import (
     WIDTH,
     Field,
@@ -12,11 +12,12 @@ from deckopt.report.decks import (
     tabulate,
     width_of,
 )
-from deckopt.report.text import score_format
+from deckopt.report.text import cell_text, score_format
 from deckopt.results import RankedDeck, Ranking
 
 _CHARTED_DECKS = 20
 _CHARTED_KINDS = 20
+_METRIC_FORMAT = ".4f"
 
 
 def format_for(decks: Sequence[RankedDeck]) -> str:
@@ -38,7 +39,7 @@ def score_fields(decks: Sequence[RankedDeck], sampled: bool) -> list[Field]:
 def metric_fields(decks: Sequence[RankedDeck]) -> list[Field]:
     names = dict.fromkeys(name for deck in decks for name in deck.metrics)
     return [
-        Field(name.replace("_", " "), [deck.metrics.get(name) for deck in decks], ".4f")
+        Field(name.replace("_", " "), [deck.metrics.get(name) for deck in decks], _METRIC_FORMAT)
         for name in names
     ]
 
@@ -59,13 +60,25 @@ def ranked_tables(point: Ranking, title: str = "") -> list[Table]:
     if isinstance(counts[0].cells[0], str):
         mark = []  # The column of changes already says which deck is the baseline.
     metrics = metric_fields(decks)
-    everything = [rank, *counts, *figures, *metrics, *mark]
-    if not metrics or width_of(everything) <= WIDTH:
+    varying = [field for field in metrics if len(decks) == 1 or len(set(_texts(field))) > 1]
+    if same := [f"{field.title} {_texts(field)[0]}" for field in metrics if field not in varying]:
+        legend = f"{legend} For every deck here: {', '.join(same)}.".strip()
+    everything = [rank, *counts, *figures, *varying, *mark]
+    if not varying or width_of(everything) <= WIDTH:
         return [tabulate(title, everything, legend)]
-    return [
-        tabulate(title, [rank, *counts, *figures, *mark], legend),
-        tabulate("Side metrics", [rank, *metrics]),
-    ]
+    main = tabulate(title, [rank, *counts, *figures, *mark], legend)
+    if len(decks) == 1:
+        return [main, metric_list(decks[0])]
+    return [main, tabulate("Side metrics", [rank, *varying])]
+
+
+def metric_list(deck: RankedDeck) -> Table:
+    rows = [(field.title, *field.cells) for field in metric_fields([deck])]
+    return Table("", [Column("Side metric"), Column("Value", _METRIC_FORMAT)], rows)
+
+
+def _texts(field: Field) -> list[str]:
+    return [cell_text(cell, field.format) for cell in field.cells]
 
 
 def _figure_fields(point: Ranking) -> list[Field]:
@@ -102,11 +115,11 @@ def hilltop_table(point: Ranking) -> Table:
     return tabulate("Hilltops", [*counts, *figures], (caveat + legend).strip())
 
 
-def charts(point: Ranking, suffix: str = "") -> list[Block]:
+def charts(point: Ranking) -> list[Block]:
     """The leading decks' scores, and their counts as bars."""
     decks = [d for d in point.ranking if d.rank <= _CHARTED_DECKS or d.baseline]
     scores = Intervals(
-        ("Scores" if point.method == "exact" else "Scores with 95 % intervals") + suffix,
+        "Exact scores" if point.method == "exact" else "Scores with 95 % intervals",
         [f"{_name(deck)}  {short_label(deck.deck)}".strip() for deck in decks],
         [deck.score for deck in decks],
         [deck.low for deck in decks],
@@ -120,7 +133,7 @@ def charts(point: Ranking, suffix: str = "") -> list[Block]:
         kinds = [kind for kind in kinds if len({deck.deck[kind] for deck in leaders}) > 1]
         title = "Cards in which the leading decks differ"
     series = {_name(deck): [deck.deck[kind] for kind in kinds] for deck in leaders}
-    return [scores, Bars(title + suffix, kinds, series, ".0f")]
+    return [scores, Bars(title, kinds, series, ".0f")]
 
 
 def _name(deck: RankedDeck) -> str:

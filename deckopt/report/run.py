@@ -1,19 +1,21 @@
 """The report of a run: what was asked, what was found, and how sure that is."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import ROUND_CEILING, Context
 
 from deckopt.document import Block, Document
 from deckopt.report import distributions, ranking, sweep
 from deckopt.report.sheet import flat_table
-from deckopt.report.text import counted, duration, rounded
+from deckopt.report.text import cell_text, counted, duration, rounded
 from deckopt.results import Measure, Ranking, Result
 
 _MOST_POINTS_IN_FULL = 8  # More tables than this would bury a sweep's summary.
 _CLAIMS = {
     "global": "every legal deck was covered",
-    "local": "no single swap is better",
-    "shortlist": "only the decks listed were compared",
+    "local": "no swap of one card beats the best deck by more than the search's tolerance",
+    "shortlist": "a better deck may exist that was not tried",
 }
 _STOPS = {
     "tolerance": "on reaching its tolerance",
@@ -25,7 +27,8 @@ _STOPS = {
 
 def document(result: Result) -> Document:
     points = [point for point in result.results if point.ranking]
-    blocks: list[Block] = ["\n".join(filter(None, [result.question, result.credit]))]
+    credit = result.credit and f"Credit: {result.credit}"
+    blocks: list[Block] = ["\n".join(filter(None, [result.question, credit]))]
     if not result.finished:
         blocks.append("This run is unfinished. These are the best decks so far.")
     if len(points) == 1:
@@ -47,11 +50,11 @@ def _single(point: Ranking) -> Iterator[Block]:
         caveat = " (search scores, unconfirmed)" * (point.method == "sample")
         yield replace(point.surface, title=point.surface.title + caveat)
     yield from side
-    yield from distributions.histograms(point.ranking[0], "deck 1")
+    yield from distributions.histograms(point.ranking[0])
     if point.hilltops:
         yield ranking.hilltop_table(point)
     yield from point.tables
-    yield "\n".join(filter(None, [*_method([point]), _certainty(point)]))
+    yield f"{_method([point])} {_certainty(point)}".strip()
 
 
 def _swept(points: Sequence[Ranking]) -> Iterator[Block]:
@@ -61,35 +64,35 @@ def _swept(points: Sequence[Ranking]) -> Iterator[Block]:
         name = sweep.point_name(point, keys)
         if len(point.ranking) > 1:
             table = ranking.ranked_tables(point, name)[0]
-            remarks = [table.caption, _certainty(point)]
+            remarks = [table.caption, point.summary * (point.method == "sample")]
             yield replace(table, caption=" ".join(filter(None, remarks)))
         extras = [ranking.hilltop_table(point)] if len(point.hilltops) > 1 else []
         yield from (replace(t, title=f"{t.title}, {name}") for t in [*extras, *point.tables])
     yield from sweep.charts(points)
+    best = [point.ranking[0] for point in points]
+    yield from distributions.across_points(sweep.setting_fields(points), best)
     yield from sweep.summary_tables(points)
-    yield "\n".join(_method(points))
+    yield _method(points)
+    yield _each(_CLAIMS[point.claim] for point in points).capitalize() + "."
     if not in_full and any(len(point.ranking) > 1 for point in points):
         yield "The full ranking of each point is in --json, and in a CSV or Excel export."
 
 
-def _method(points: Sequence[Ranking]) -> list[str]:
-    """Three lines: what the score is, how the decks were found, and what is claimed of them."""
-    decks, space = (sum(p.decks_scored for p in points), sum(p.space_size for p in points))
-    work = [counted(decks, "deck") if decks >= space else f"{decks:,} of {rounded(space)} decks"]
+def _method(points: Sequence[Ranking]) -> str:
+    """What the score is, how the decks were found, and what it took."""
+    searcher = _each(point.searcher for point in points if point.searcher != "eval")
+    method = _each("exact" if point.method == "exact" else "sampled" for point in points)
+    work = counted(sum(point.decks_scored for point in points), "deck")
     if games := sum(point.games for point in points):
-        work.append(f"{rounded(games)} games")
-    work.append(duration(sum(point.seconds for point in points)))
-    how = _each(f"{p.searcher}, {'exact' if p.method == 'exact' else 'sampled'}" for p in points)
-    search = f"Search: {how} ({', '.join(work)})."
+        work += f" and {rounded(games)} games"
+    work += f" in {duration(sum(point.seconds for point in points))}"
     if stops := _each(_STOPS.get(point.stopped, "") for point in points):
-        search += f" It stopped {stops}."
-    claims = _each(f"{point.claim} ({_claim(point)})" for point in points)
-    return [f"Score: {measure_text([p.objective for p in points])}.", search, f"Claim: {claims}."]
-
-
-def _claim(point: Ranking) -> str:
-    beyond = point.tolerance > 0 and point.claim != "shortlist"
-    return _CLAIMS[point.claim] + f", to within {point.tolerance:.2g}" * beyond
+        work += f"; it stopped {stops}"
+    return (
+        f"Score: {measure_text([point.objective for point in points])}.\n"
+        f"{searcher and f'Searcher: {searcher}. '}Method: {method}. "
+        f"Claim: {_each(point.claim for point in points)}." + ("\n" if games or stops else " ")
+    ) + f"{work}."
 
 
 def _each(texts: Iterable[str]) -> str:
@@ -99,7 +102,7 @@ def _each(texts: Iterable[str]) -> str:
 def measure_text(measures: Sequence[Measure]) -> str:
     """The objective's name, and those of its short options that all the measures share."""
     options = [
-        f"{name} {sweep.setting_cell(value)}"
+        f"{name}={cell_text(sweep.setting_cell(value))}"
         for name, value in measures[0].options.items()
         if isinstance(value, str | int | float)
         and all(measure.options.get(name) == value for measure in measures)
@@ -113,14 +116,15 @@ def _certainty(point: Ranking) -> str:
     if point.method == "exact":
         return ""
     sentences = []
-    if point.confirmation_games:
-        sentences.append(f"Each deck's figures are from {rounded(point.confirmation_games)} games.")
-    if point.regret_bound > 0:
-        sentences.append(
-            f"With 95 % confidence, deck 1 is at most {point.regret_bound:.2g} behind any here."
-        )
+    fewest, most = (rounded(pick(deck.games for deck in point.ranking)) for pick in (min, max))
+    if most != "0":
+        games = most if fewest == most else f"{fewest} to {most}"
+        sentences.append(f"Each deck's figures come from {games} fresh games.")
+    if 0 < point.regret_bound < math.inf:
+        # A bound is rounded up.
+        bound = Context(2, ROUND_CEILING).create_decimal(repr(point.regret_bound))
+        sentences.append(f"Deck 1 is at most {bound:f} behind the best of these.")
     if point.games_to_separate:
-        sentences.append(
-            f"About {rounded(point.games_to_separate)} more games each would separate the top two."
-        )
+        more = rounded(point.games_to_separate)
+        sentences.append(f"About {more} more games each would separate the top two.")
     return " ".join(sentences)
