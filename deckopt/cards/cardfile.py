@@ -47,7 +47,8 @@ def _values(text: TextIO, source: str) -> Iterator[tuple[int, Any]]:
     decode = json.JSONDecoder(object_hook=_slim).decode
     lines = ((number, line) for number, line in enumerate(text, 1) if line.strip())
     number, first = next(lines, (1, "[]"))
-    if not first.rstrip().endswith(("}", "]")) and first.lstrip()[0] in "[{":
+    closing = {"[": "]", "{": "}"}.get(first.lstrip()[0], "")
+    if not first.rstrip().endswith(closing):
         first += text.read()
     for start, line in chain([(number, first)], lines):
         try:

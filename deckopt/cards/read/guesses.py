@@ -62,7 +62,8 @@ def _commanders_apart(draft: Draft, known: Known) -> list[Entry]:
         rest = [entry for entry in main if entry not in block]
         total = size(rest) + len(block)
         near = total == 60 or (total >= 90 and size(rest) != 100 and block[0].section == "main")
-        if total == 100 or (known and near and _mostly_single(rest)):
+        is_whole = total == 100 or (gaps and size(entries[: gaps[0]]) + len(block) == 100)
+        if is_whole or (known and near and _mostly_single(rest)):
             return block
     return []
 

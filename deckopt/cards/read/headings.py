@@ -17,7 +17,7 @@ _SPELLINGS: dict[Section, str] = {
     "companion": """companion companions cmpn compañero compagnon compagno companheiro gefährte
         спутник 相棒 단짝 行侣 行侶""",
     "outside": """maybeboard maybe maybes considering acquire acquireboard wishlist scratchpad cuts
-        extradeck attractions stickers contraptions planes schemes""",
+        extra extradeck attractions stickers contraptions planes schemes""",
 }
 _SECTIONS = {letters(word): name for name, words in _SPELLINGS.items() for word in words.split()}
 _FILLERS = {"card", "cards", "total", "my", "the", "and", "distinct", "unique", "tix"}

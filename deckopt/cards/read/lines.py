@@ -1,7 +1,7 @@
 """Takes each line of a text list apart, without yet deciding whether it is a card."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deckopt.cards.names import Name, quoted
 from deckopt.cards.read.draft import Draft, Section, tidy
@@ -22,7 +22,10 @@ _COUNT_FIRST = re.compile(
     re.VERBOSE,
 )
 _NOT_A_COUNT = re.compile(r"(?:[-+−]\d+|\d+(?:[.,/–-]\d+)+(?<!\.0)|\d+e\+?\d+|\d+[+?])x?(?=\s+\S)")
-_TIMES_LAST = re.compile(r"(?P<rest>.*\S)\s+\(?(?:[x×]\s?(?P<count>\d+)|(?P<other>\d+)[x×])\)?")
+_TIMES_LAST = re.compile(
+    r"(?P<rest>.*?\S)[ \t]+\(?(?:[x×]\s?(?P<count>\d+)|(?P<other>\d+)(?:[x×]|(?=\t)))\)?"
+    r"(?P<more>\t.*|\s+[(\[#*].*)?"
+)
 _NUMBER_LAST = re.compile(r'(?P<rest>.*?[^\s,;:=–-])[\s,;:=–-]+[("\[]?[xX]?(?P<count>\d+)[)"\]]?')
 
 
@@ -110,10 +113,13 @@ def _take_apart(line: Line, draft: Draft) -> None:
     if match := _COUNT_FIRST.fullmatch(text) or (short and _TIMES_LAST.fullmatch(text)):
         count = match["count"] or match["other"]
         if not re.fullmatch(r"(199|20\d)\d", count):  # A year starts a title.
-            line.count, text = draft.count(line.number, count), match["rest"]
+            line.count = draft.count(line.number, count)
+            text = match["rest"] + (match.groupdict("").get("more") or "")
     elif short and (match := _NUMBER_LAST.fullmatch(text)):
         line.count_last = match["count"], split_name(match["rest"])[0]
     line.name, marked = split_name(text)
     line.section = marked or line.section
+    if line.count is None and re.search(r"\d", line.name.plain):
+        line.name = replace(line.name, shorter=())  # What looks like a remark may be its count.
     if line.count_last and line.name.printing:
         line.count_last = None

@@ -60,7 +60,7 @@ def split_name(text: str) -> tuple[Name, Section | None]:
             break  # A second card on the line is no remark.
         if match.start():
             shorter.append(plain[: match.start()].strip())
-            section = section or (None if "//" in remark else _label(remark))
+            section = section or (None if re.search(r"//|\d", remark) else _label(remark))
     if plain[:2].upper() == "A-":  # Arena's rebalanced version.
         shorter.append(plain[2:])
     where = printing(found.get("set", ""), found.get("number", ""))

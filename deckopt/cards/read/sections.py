@@ -64,7 +64,7 @@ def _group(items: Sequence[Entry | Heading], draft: Draft) -> list[Heading]:
 
 
 def _is_category(heading: Heading) -> bool:
-    return heading.section == "sideboard" or key(heading.text) in ("maybe", "maybes")
+    return heading.section == "sideboard" or key(heading.text) in ("maybe", "maybes", "extra")
 
 
 def _resumes_main(heading: Heading, groups: list[Heading], placed: int) -> bool:
@@ -95,7 +95,7 @@ def _reach(heading: Heading, section: Section, draft: Draft) -> list[Entry]:
 
 
 def _leave_out_tokens(groups: list[Heading], draft: Draft) -> None:
-    """ "Tokens" may head the cards that make them, so it is left out only of a whole deck."""
+    """The heading may be over cards that make tokens, so it is left out of a whole deck only."""
     tokens = [entry for group in groups if key(group.text) == "tokens" for entry in group.entries]
     in_deck = size(entry for entry in tokens if entry.section == "main")
     deck = size(draft.within("main", "commanders"))

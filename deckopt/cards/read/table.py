@@ -39,13 +39,12 @@ def read_table(text: str, draft: Draft) -> bool:
         for number, cells in islice(rows, 20):
             columns = _columns(cells)
             if "name" in columns and ("count" in columns or (len(columns) > 1 and not above)):
-                skipped = [(line, quoted(" ".join(row).strip())) for line, row in above]
-                skipped += _read_rows(list(rows), cells, columns, separator, draft)
-                draft.note_lines("Read as a title, heading or total, not as a card", skipped)
+                body = list(rows)
                 if "count" not in columns:
-                    draft.notes.append(
-                        f"Read each row as one copy, since line {number} has no Quantity column."
-                    )
+                    _allow_no_counts((number, cells), body, columns, draft)
+                skipped = [(line, quoted(" ".join(row).strip())) for line, row in above]
+                skipped += _read_rows(body, cells, columns, separator, draft)
+                draft.note_lines("Read as a title, heading or total, not as a card", skipped)
                 return True
             above.append((number, cells))
     return False
@@ -71,6 +70,19 @@ def _columns(cells: list[str]) -> dict[str, int]:
         if matches := [titles.index(name) for name in names.split() if name in titles]:
             found[column] = matches[0]
     return found
+
+
+def _allow_no_counts(header: Row, rows: list[Row], columns: dict[str, int], draft: Draft) -> None:
+    line, titles = header
+    for index, title in enumerate(titles[:200]):
+        values = [cells[index] for _, cells in rows if cells[index : index + 1] not in ([], [""])]
+        if values and index != columns.get("number") and all(map(str.isdecimal, values)):
+            raise draft.error(
+                line,
+                f"no column is called Quantity. If {quoted(title)} has the counts, rename it; "
+                "if not, add that column.",
+            )
+    draft.notes.append(f"Read each row as one copy, since line {line} has no Quantity column.")
 
 
 def _read_rows(

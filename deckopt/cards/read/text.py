@@ -30,7 +30,7 @@ class _Sorter:
     def __init__(self, lines: list[Line], draft: Draft, data: CardData | None) -> None:
         self.lines, self.draft, self.data = lines, draft, data
         self.open = [line for line in lines if not line.comment and not self._is_label(line)]
-        names = [line.name for line in self.open if line.name and not _has_heading_words(line)]
+        names = [line.name for line in self.open if line.name]
         names += [line.count_last[1] for line in self.open if line.count_last]
         self.known = data.find(names) if data else {}
         counted = sum(line.count is not None for line in self.open)
@@ -59,7 +59,7 @@ class _Sorter:
             return self._heading(line)
         if line.count is not None:
             if line.number in self.tallies:
-                if not self.data:
+                if not self.data and not headings.section_named(line.text):
                     self.skipped.append((line.number, quoted(line.text)))
                 return self._heading(line)
             if self._is_numbered_title(index, line):
@@ -112,10 +112,11 @@ class _Sorter:
         """The lines like "60 Cards" and "24 Lands" that count other lines."""
         sure, groups = set(), {}
         for index, line in enumerate(self.lines):
-            if line.count is None or not _has_heading_words(line):
+            if line.count is None or line.name in self.known or not _has_heading_words(line):
                 continue
             below, above = self._run(index, 1), self._run(index, -1)
-            if headings.section_named(line.text) in ("main", "sideboard"):
+            is_board = headings.section_named(line.text) in ("main", "sideboard")
+            if is_board and (self.data or line.count == below or "board" in line.text.lower()):
                 sure.add(line.number)
             elif headings.is_total(line.text):
                 if self.data or line.count in (above, below, self.total) or line.count >= 60:

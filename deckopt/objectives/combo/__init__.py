@@ -1,0 +1,1 @@
+"""The odds of a wanted hand, in any card game."""
