@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from decimal import ROUND_CEILING, Context
+from decimal import ROUND_CEILING, Context, Decimal
 
 from deckopt.document import Block, Document
 from deckopt.report import distributions, ranking, sweep
+from deckopt.report.decks import spelled
 from deckopt.report.sheet import flat_table
 from deckopt.report.text import cell_text, counted, duration, rounded
 from deckopt.results import Measure, Ranking, Result
@@ -32,7 +33,8 @@ def document(result: Result) -> Document:
     if not result.finished:
         blocks.append("This run is unfinished. These are the best decks so far.")
     if len(points) == 1:
-        blocks += [*_single(points[0]), *result.notes, points[0].summary]
+        *findings, conclusion = _single(points[0])
+        blocks += [*findings, *result.notes, conclusion]
     elif points:
         blocks += [*_swept(points), *result.notes]
     else:
@@ -49,12 +51,25 @@ def _single(point: Ranking) -> Iterator[Block]:
     if point.surface:
         caveat = " (search scores, unconfirmed)" * (point.method == "sample")
         yield replace(point.surface, title=point.surface.title + caveat)
-    yield from side
-    yield from distributions.histograms(point.ranking[0])
-    if point.hilltops:
-        yield ranking.hilltop_table(point)
-    yield from point.tables
+    hilltops = [ranking.hilltop_table(point)] if point.hilltops else []
+    extras: list[Block] = [
+        *side,
+        *distributions.histograms(point.ranking[0]),
+        *hilltops,
+        *point.tables,
+    ]
+    yield from extras
     yield f"{_method([point])} {_certainty(point)}".strip()
+    # By now the ranking may have scrolled out of sight.
+    yield "\n".join(filter(None, [_leader(point) if extras else "", point.summary]))
+
+
+def _leader(point: Ranking) -> str:
+    best, digits = point.ranking[0], ranking.format_for(point.ranking)
+    score = f"{best.score:{digits}}"
+    if point.objective.probability:
+        score = f"{Decimal(score).scaleb(2):f} %"
+    return f"Deck 1: {spelled(best.deck)}, at {score}."
 
 
 def _swept(points: Sequence[Ranking]) -> Iterator[Block]:

@@ -36,12 +36,18 @@ class Terminal:
         return "\n".join(line.rstrip() for line in self.screen.display).rstrip()
 
     @property
+    def everything(self):
+        """With the lines that have scrolled away."""
+        gone = ("".join(cell.data for cell in row.values()) for row in self.screen.history.top)
+        return "\n".join([*gone, self.text])
+
+    @property
     def colours(self):
         return {cell.fg for row in self.screen.buffer.values() for cell in row.values()}
 
     def wait_for(self, *texts, without=()):
         """The screen, once it shows all the texts."""
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while True:
             ended, screen = self._read(), self.text
             if all(text in screen for text in texts) and not any(t in screen for t in without):

@@ -54,12 +54,12 @@ def surviving() -> Iterator[None]:
 
 
 def choose(question: str, options: Sequence[Option[T]], default: T | None = None) -> T:
-    start = next((n for n, option in enumerate(options) if option.value == default), None)
+    start = next((n for n, option in enumerate(options) if option.value == default), 0)
     choices = _choices(options)
     prompt = questionary.select(
         _fitted(question),
         choices,
-        default=None if start is None else choices[start],
+        default=choices[start],
         instruction="(arrows and Enter; type to filter; Esc goes back)",
         use_search_filter=True,
         use_jk_keys=False,
@@ -96,6 +96,16 @@ def confirm(question: str, yes: str) -> None:
 def ask(question: str, default: str = "") -> str:
     text = _answer(questionary.text(_plain(question), _plain(default), style=_STYLE))
     return str(text).strip()
+
+
+def pause() -> None:
+    """Wait for a key, so that the next menu does not push a result off the screen unread."""
+    with suppress(Back):
+        _answer(
+            questionary.press_any_key_to_continue(
+                "Press a key for the menu.", _STYLE, erase_when_done=True
+            )
+        )
 
 
 def _choices(options: Sequence[Option[T]]) -> list[questionary.Choice]:

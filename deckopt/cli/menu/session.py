@@ -8,9 +8,10 @@ from typing import Any
 
 import deckopt
 from deckopt.cli.menu.choices import Choices
-from deckopt.cli.menu.prompts import Option, ask, choose, choose_several, confirm, surviving
+from deckopt.cli.menu.prompts import Option, ask, choose, choose_several, confirm, pause, surviving
 from deckopt.cli.options import Count
 from deckopt.cli.output import check_exports, deliver, export, present, tell
+from deckopt.document import Document, Table
 from deckopt.report import api, closeup, sweep
 from deckopt.report.decks import short_label, spelled
 from deckopt.report.ranking import format_for
@@ -29,6 +30,10 @@ _FORMATS = {
 }
 
 
+def _leave() -> None:
+    """The action that goes back to the list of studies."""
+
+
 class Session:
     def __init__(self, source: str) -> None:
         self._choices = Choices(source)
@@ -37,13 +42,13 @@ class Session:
         self._arguments: dict[str, Any] = {}  # Those that gave the outcome.
 
     def loop(self) -> None:
-        while action := choose(self._title, self._actions()):
+        while (action := choose(self._title, self._actions())) is not _leave:
             with surviving():
                 action()
 
-    def _actions(self) -> list[Option[Callable[[], None] | None]]:
+    def _actions(self) -> list[Option[Callable[[], None]]]:
         changes = len(self._choices.settings.keys() - {"search.name"}) + bool(self._choices.seed)
-        actions: list[Option[Callable[[], None] | None]] = []
+        actions: list[Option[Callable[[], None]]] = []
         if isinstance(self._outcome, Result):
             actions.append(Option(self._look, "Look into a deck", "metrics, distributions, games"))
         if self._outcome:
@@ -54,7 +59,7 @@ class Session:
             Option(self._choices.pick_searcher, "Searcher", self._choices.searcher),
             Option(self._choices.edit, "Settings", counted(changes, "change") * bool(changes)),
             Option(self._compare, "Compare searchers"),
-            Option(None, "Another study"),
+            Option(_leave, "Another study"),
             Option(sys.exit, "Quit"),
         ]
 
@@ -79,7 +84,7 @@ class Session:
             return outcome
 
         self._choices.asking_about_code(lambda: present(job))
-        tell("")
+        pause()
 
     def _keep(self, outcome: Result | Comparison | None) -> None:
         if outcome:
@@ -108,7 +113,8 @@ class Session:
             name = "Replay another game" if game else "Replay a game"
             if not choose(f"Deck {deck.rank}", [Option(True, name), Option(False, "Back")]):
                 return
-            tell("\n".join(deckopt.replay(deck=deck.deck, game=game, **arguments)))
+            lines = deckopt.replay(deck=deck.deck, game=game, **arguments)
+            deliver(Document(f"Game {game}", ["\n".join(lines)], {}, Table("", [], [])))
 
     def _export(self) -> None:
         assert self._outcome
