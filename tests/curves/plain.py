@@ -13,13 +13,7 @@ from deckopt.objectives.base import Setup
 LAND, BLANK = 0, 9  # Any other card is its cost.
 NAMES = ["land", *(f"{cost}-drop" for cost in range(1, 9)), "blank"]
 OBJECTIVES = [
-    "mana-spent",
-    "balanced",
-    "discount-index",
-    "perfect-curve",
-    "strict-curve",
-    "top-spell",
-    "board-mana",
+    name for name, plugin in plugins.BUILT_IN["objective"].items() if ".curve." in plugin.target
 ]
 
 

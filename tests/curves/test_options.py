@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ DECKS = [[17, 3, 8, 7, 4, 1], [15, 8, 8, 5, 2, 2]]
 @pytest.mark.parametrize(
     ("cards", "deck", "message"),
     [
-        (["lands", "1-drop"], [17, 23], 'no card "lands". Did you mean "land"'),
+        (["lands", "1-drop"], [17, 23], 'no card "lands".* Did you mean "land"'),
+        (["land", "9-drop"], [17, 23], "Spells cost from 1 to 8"),
         (["land", "Black Lotus"], [17, 23], "Choose from: land, 1-drop"),
         (["land", "1-drop"], [3, 3], "deck.size at least 7"),
     ],
@@ -31,7 +33,9 @@ def test_checking_a_study_does_not_import_the_compiler():
         "import sys; from tests.curves.plain import bind; "
         "bind('balanced', [[17, 23]])[0].exact_seconds(1); sys.exit('numba' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    assert (
+        subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
+    )
 
 
 def test_side_metrics_are_the_other_objectives():

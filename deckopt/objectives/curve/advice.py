@@ -49,8 +49,8 @@ def _keep_table(
         f"Keep or mulligan, on the {name}",
         _COLUMNS,
         [[lands, *rules] for lands, rules in cells.items()],
-        '"2 at ≤ 3" means: keep with at least 2 spells that cost 3 or less. With the best bottoms, '
-        f"this table scores {score:.5g}, and perfect choices score {policy.scores[start]:.5g}.",
+        f"With the best bottoms, and keeping any three cards, this table scores {score:.5g}. "
+        f"Perfect choices score {policy.scores[start]:.5g}.",
     )
 
 
@@ -63,9 +63,10 @@ def _best_rule(hands: Counts, gains: Floats, margin: float) -> tuple[str, float]
 
 
 def _conditions(hands: Counts) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+    cheap = hands[:, 1:].cumsum(axis=1)
     for spells in range(1, HAND):
         for cost in range(1, DEAREST + 1):
-            yield f"{spells} at ≤ {cost}", hands[:, 1 : cost + 1].sum(axis=1) >= spells
+            yield f"keep if {spells}+ spells cost ≤ {cost}", cheap[:, cost - 1] >= spells
 
 
 def _bottom_table(policy: "Policy", rows: dict[int, NDArray[np.bool_]]) -> Table:

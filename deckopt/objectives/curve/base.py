@@ -8,11 +8,11 @@ from pydantic import Field
 
 from deckopt import limits
 from deckopt.document import Table
-from deckopt.errors import InputError, suggest
+from deckopt.errors import InputError
 from deckopt.objectives.base import Deck, Decks, Details, Objective, Scores
 from deckopt.objectives.curve import measures
 from deckopt.objectives.curve.advice import mulligan_tables
-from deckopt.objectives.curve.cards import CARDS, by_kind
+from deckopt.objectives.curve.cards import by_kind, check_cards
 from deckopt.objectives.curve.replay import tell
 from deckopt.sim.curve.best_play import BestPlay
 from deckopt.sim.curve.memo import Memo
@@ -51,6 +51,8 @@ _TABLE_BYTES, _SUMS_BYTES = 400_000_000, 200_000_000
 
 
 class Curve(Objective):
+    """A subclass names its score and sets its defaults."""
+
     scored_by: ClassVar[Metric]
 
     turns: Turns = 5
@@ -64,11 +66,7 @@ class Curve(Objective):
         return self._score.measure >= PERFECT
 
     def check(self) -> None:
-        for card in self.cards:
-            if card not in CARDS:
-                raise InputError(
-                    f'The objective "{self.scored_by}" has no card "{card}". {suggest(card, CARDS)}'
-                )
+        check_cards(self.cards)
         if self.setup.sizes[0] < HAND:
             raise InputError(
                 f"A deck of {self.setup.sizes[0]} cards is too small for an opening hand. "
@@ -78,8 +76,10 @@ class Curve(Objective):
     def exact(self, decks: Decks) -> Scores:
         counts = self._by_kind(decks)
         if self.mulligan == "best":
-            return np.array([self._best_play.solve(deck).scores.mean() for deck in counts])
-        return self._solver.scores(counts, *self._score)
+            scores = np.array([self._best_play.solve(deck).scores.mean() for deck in counts])
+        else:
+            scores = self._solver.scores(counts, *self._score)
+        return scores.clip(max=1) if self.probability else scores  # Rounding can pass certainty.
 
     def exact_seconds(self, decks: int) -> float:
         return (self._best_play if self.mulligan == "best" else self._solver).seconds(decks)
@@ -90,9 +90,8 @@ class Curve(Objective):
 
     def sample_sums(self, decks: Decks, seed: int, games: range) -> Scores:
         measure, weights = self._score
-        sums: Scores = self._sampling(measure).by_lane(
-            self._by_kind(decks), seed, games, [weights]
-        )[0]
+        counts = self._by_kind(decks)
+        sums: Scores = self._sampling(measure).by_lane(counts, seed, games, [weights])[0]
         return sums
 
     def games_per_second(self) -> float:
@@ -145,16 +144,18 @@ class Curve(Objective):
     @cached_property
     def _solver(self) -> Solver:
         least, most = self._bound(self.setup.least), self._bound(self.setup.most)
-        return Solver(self._rules, least, most, self.setup.sizes, self._memo(_TABLE_BYTES))
+        tables = self._shared_memo("tables", _TABLE_BYTES) or Memo(_TABLE_BYTES)
+        return Solver(self._rules, least, most, self.setup.sizes, tables)
 
     @cached_property
     def _best_play(self) -> BestPlay:
         most, size = self._bound(self.setup.most), self.setup.sizes[-1]
-        return BestPlay(self._rules, self._score.weights, most, size, self._memo(_TABLE_BYTES))
+        return BestPlay(self._rules, self._score.weights, most, size)
 
-    def _memo(self, capacity: int) -> Memo:
-        shared = {} if self._shared is None else self._shared
-        memo: Memo = shared.setdefault((Curve, capacity), Memo(capacity))
+    def _shared_memo(self, name: str, capacity: int) -> Memo | None:
+        if self._shared is None:
+            return None
+        memo: Memo = self._shared.setdefault((Curve, name), Memo(capacity))
         return memo
 
     def _by_kind(self, decks: Decks) -> Counts:
@@ -167,18 +168,17 @@ class Curve(Objective):
         from deckopt.sim.curve.sampling import Sampling
 
         rules = self._rules._replace(measure=measure)
-        if (
-            self.mulligan == "best"
-        ):  # The weights change the play, so a sweep has no games to share.
+        if self.mulligan == "best":  # The weights change the play, so a sweep shares no games.
             return Sampling(rules, self._best_play.policy, None)
-        return Sampling(rules, None, None if self._shared is None else self._memo(_SUMS_BYTES))
+        return Sampling(rules, None, self._shared_memo("sums", _SUMS_BYTES))
 
     def _means(
         self, decks: Counts, scores: dict[str, measures.Score], seed: int, games: range | None
     ) -> dict[str, Floats]:
         """Other scores of the same games."""
         if games is None:
-            return {name: self._exact_mean(decks, score) for name, score in scores.items()}
+            mean = self._best_play.follow if self.mulligan == "best" else self._solver.scores
+            return {name: mean(decks, *score) for name, score in scores.items()}
         means = dict.fromkeys(scores, np.empty(0))
         for measure in {score.measure for score in scores.values()}:
             alike = {name: weights for name, (each, weights) in scores.items() if each == measure}
@@ -186,13 +186,8 @@ class Curve(Objective):
             means.update(zip(alike, sums.sum(axis=2) / len(games), strict=True))
         return means
 
-    def _exact_mean(self, decks: Counts, score: measures.Score) -> Floats:
-        if self.mulligan != "best":
-            return self._solver.scores(decks, *score)
-        best = self._best_play
-        return np.array([best.policy(deck).follow(best.values(deck, *score)) for deck in decks])
-
     def _mulligan_rate(self, deck: Counts) -> float:
         if self.mulligan == "best":
             return self._best_play.policy(deck).mulligan_rate
-        return sum(reach(self._rules.attempts, deck[LAND], deck.sum())[1:2])
+        chances = reach(self._rules.attempts, deck[LAND], deck.sum())
+        return chances[1] if len(chances) > 1 else 0.0

@@ -1,7 +1,10 @@
 """Solves the mulligans of any deck in a space, with tables that all of them share."""
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from deckopt.errors import InputError
 from deckopt.sim.curve.cost import Caps, best_play_seconds, cards_seen
@@ -13,41 +16,48 @@ if TYPE_CHECKING:
     from deckopt.sim.curve.policy import Policy
 
 
+_MEMO_BYTES = 300_000_000
+
+
 class BestPlay:
-    def __init__(self, rules: Rules, weights: Floats, most: Caps, size: int, memo: Memo) -> None:
+    def __init__(self, rules: Rules, weights: Floats, most: Caps, size: int) -> None:
         self._rules, self._weights, self._most, self._size = rules, weights, most, size
-        self._memo = memo
-        self._within_reach = self.seconds(1) < math.inf
+        self._tables, self._policies = Memo(_MEMO_BYTES), Memo(_MEMO_BYTES)
 
     def seconds(self, decks: int) -> float:
         return best_play_seconds(self._rules, self._most, self._size, decks)
 
     def solve(self, deck: Counts) -> "Policy":
-        values = self.values(deck, self._rules.measure, self._weights)
         from deckopt.sim.curve.policy import Policy
 
-        return Policy(self._choices(), deck, values)
+        return Policy(self._choices, deck, self._values(deck, self._rules.measure, self._weights))
 
     def policy(self, deck: Counts) -> "Policy":
         """Like `solve`, for a deck that will be asked for again."""
-        key = self._rules, self._most, self._weights.tobytes(), deck.tobytes()
-        return self._memo.make(key, lambda: self.solve(deck))
+        return self._policies.make(deck.tobytes(), lambda: self.solve(deck))
 
-    def values(self, deck: Counts, measure: int, weights: Floats) -> Floats:
-        """The mean of a measure after each way to keep a hand."""
-        if not self._within_reach:
-            raise InputError(self._refusal())
+    def follow(self, decks: Counts, measure: int, weights: Floats) -> Floats:
+        """The mean of another score, when each deck plays by its own policy."""
+        policies = [(self.policy(deck), deck) for deck in decks]
+        return np.array(
+            [each.follow(self._values(deck, measure, weights)) for each, deck in policies]
+        )
+
+    def _values(self, deck: Counts, measure: int, weights: Floats) -> Floats:
         from deckopt.sim.curve.keeps import Keeps
 
         rules, limit = self._rules._replace(measure=measure), cards_seen(self._rules, deck.sum())
-        key = rules, self._most, weights.tobytes(), limit
-        keeps = self._memo.make(key, lambda: Keeps(rules, self._choices(), limit, weights))
+        key = measure, weights.tobytes(), limit
+        keeps = self._tables.make(key, lambda: Keeps(rules, self._choices, limit, weights))
         return keeps.values(deck)
 
+    @cached_property
     def _choices(self) -> "Choices":
         from deckopt.sim.curve.keeps import Choices
 
-        return self._memo.make(self._most, lambda: Choices(self._most))
+        if self.seconds(1) == math.inf:
+            raise InputError(self._refusal())
+        return Choices(self._most)
 
     def _refusal(self) -> str:
         rules = self._rules

@@ -14,6 +14,7 @@ from deckopt.sim.curve.paths import tabulate
 from deckopt.sim.curve.rules import LAND, Counts, Floats, Rules, reach
 from deckopt.sim.jit import kernel
 
+_PLACES = 256 ** np.arange(6, -1, -1)
 _CALL_WORK = 3 * 10**8  # Products that one kernel call may need, so that Ctrl-C is heard.
 
 
@@ -37,11 +38,10 @@ class Table:
         """Each deck's mean measure, summed over turns with these weights. All are of one size."""
         size, scores = int(decks[0].sum()), np.empty(len(decks))
         by_attempt = self._fold(weights, size)
-        # Sorted decks share the work on the counts that they start with.
         counts = np.ascontiguousarray(decks[:, self._seen.kinds])
-        order = (counts[:, :7] @ 256 ** np.arange(6, -1, -1)[: counts.shape[1]]).argsort(
-            kind="stable"
-        )
+        # Sorted decks share the work on the counts that they start with. Seven fit in one key.
+        keys = np.einsum("dk,k->d", counts[:, :7], _PLACES[: counts.shape[1]])
+        order = keys.argsort(kind="stable")
         partial = np.empty(len(self._seen) + len(self._runs))
         step = 1 + _CALL_WORK // len(self._runs)
         for group in np.split(order, np.flatnonzero(np.diff(counts[order, LAND])) + 1):

@@ -1,5 +1,9 @@
-"""What the closed form will take on one core, worked out before any table is built."""
+"""What the closed form will take on one core, worked out before any table is built.
 
+The constants are fitted to timings, and are right to within a factor of about three.
+"""
+
+import functools
 import math
 
 import numpy as np
@@ -11,7 +15,7 @@ Caps = tuple[int, ...]
 
 _MOST_MULTISETS = 4_000_000  # About 200 bytes each.
 _MOST_SECONDS = 40.0
-_MOST_KEEP_WORK = 5e8  # At its peak, about five bytes each.
+_MOST_KEEP_WORK = 5.2e8  # Fitted so that the tables peak at about 2 GB.
 
 
 def cards_seen(rules: Rules, size: int) -> int:
@@ -27,6 +31,7 @@ def _layer_sizes(caps: Caps, limit: int) -> list[Floats]:
     return levels[::-1]
 
 
+@functools.lru_cache
 def table_seconds(rules: Rules, caps: Caps, size: int) -> float:
     """The time to build a table; infinite if it is out of reach."""
     limit = cards_seen(rules, size)
@@ -51,7 +56,7 @@ def best_play_seconds(rules: Rules, caps: Caps, size: int, decks: int) -> float:
     hands = _layer_sizes(caps, HAND)[0]
     later = cards_seen(rules, size) - HAND
     draws = float(_layer_sizes(caps, later)[0].max())
-    work = float(hands.sum()) * draws * rules.turns
+    work = float(hands.sum()) * draws * max(rules.turns, rules.turns**2 / 20)
     if work > _MOST_KEEP_WORK or later > MOST_CARDS - HAND:
         return math.inf
     choices = float(hands @ hands[::-1])

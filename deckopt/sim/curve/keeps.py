@@ -36,10 +36,6 @@ class Choices:
         self._orders = self.parts.orders(HAND)
         self._falling = falling(255, HAND)
 
-    @property
-    def nbytes(self) -> int:
-        return 3 * self.kept.nbytes
-
     def chances(self, deck: Counts) -> Floats:
         """The chance of being dealt each hand."""
         ways = self._orders * self._falling[deck, self.hands].prod(axis=1)

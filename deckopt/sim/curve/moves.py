@@ -36,7 +36,7 @@ def moves(rules: Rules, seen: Multisets, hands: Counts) -> Iterator[Moves]:
             live = possible & (values > 0) if rules.measure >= PERFECT else possible
             hand = np.minimum(hand.compress(live, axis=1), _useful(turn, rules.turns)[:, None])
             _, first, following[live] = np.unique(
-                pack(hand.T), return_index=True, return_inverse=True
+                pack(hand), return_index=True, return_inverse=True
             )
             positions = hand.take(first, axis=1)
         shape = (len(seen.kinds) + 1, len(values) // (len(seen.kinds) + 1))

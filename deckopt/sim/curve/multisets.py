@@ -4,6 +4,7 @@ import math
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deckopt.sim.curve.rules import KINDS, LAND, Counts, Floats
 
@@ -12,14 +13,16 @@ MOST_CARDS = 2**BITS - 1
 _STRIDES = 1 << BITS * np.arange(KINDS)
 
 
-def pack(counts: Counts) -> Counts:
-    """One number for each row of ten counts. It sorts by the last count first."""
-    keys: Counts = counts @ _STRIDES
+def pack(rows: NDArray[np.uint8]) -> Counts:
+    """One number for each column of ten counts. It sorts by the last count first."""
+    keys: Counts = np.einsum("kn,k->n", rows, _STRIDES)
     return keys
 
 
 def unpack(keys: Counts) -> Counts:
-    return keys[..., None] // _STRIDES & MOST_CARDS
+    """Ten counts for each number, along a new last axis."""
+    counts: Counts = keys[..., None] // _STRIDES & MOST_CARDS
+    return counts
 
 
 def falling(most: int, length: int) -> Floats:

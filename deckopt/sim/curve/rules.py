@@ -3,6 +3,7 @@
 A deck or a hand is ten counts: lands, the spells by cost (so a spell's kind is its cost), blanks.
 """
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ class Rules(NamedTuple):
         return self.turns - (self.start == "play")
 
 
+@functools.lru_cache(1024)
 def reach(attempts: tuple[Attempt, ...], lands: int, size: int) -> list[float]:
     """The chance of getting as far as each attempt."""
     chances = [1.0]

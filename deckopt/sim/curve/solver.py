@@ -1,6 +1,7 @@
 """Exact scores from one table for the whole space, or else from a table for each deck."""
 
 import math
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +22,7 @@ class Solver:
         self._rules, self._least, self._most, self._sizes = rules, least, most, sizes
         self._tables = tables
         self._whole_seconds = table_seconds(rules, most, sizes[-1])
-        self._spent_apart = 0.0
+        self._spent_apart: defaultdict[int, float] = defaultdict(float)  # By measure.
 
     def seconds(self, decks: int) -> float:
         rules, size = self._rules, self._sizes[-1]
@@ -34,28 +35,26 @@ class Solver:
         """Each deck's mean measure, summed over turns with these weights."""
         scores, sizes = np.empty(len(decks)), np.einsum("dk->d", decks)
         rules = self._rules._replace(measure=measure)
-        if self._worth_whole_table(decks):
+        if self._worth_whole_table(decks, measure):
             for size in np.flatnonzero(np.bincount(sizes)).tolist():
                 chosen = sizes == size
-                scores[chosen] = self._table(rules, self._most, size).scores(
-                    decks.compress(chosen, axis=0), weights
-                )
+                table = self._table(rules, self._most, size)
+                scores[chosen] = table.scores(decks.compress(chosen, axis=0), weights)
         else:
             for number, deck in enumerate(decks):
-                scores[number] = self._table(rules, tuple(deck.tolist()), int(deck.sum())).scores(
-                    deck[None], weights
-                )[0]
+                table = self._table(rules, tuple(deck.tolist()), int(deck.sum()))
+                scores[number] = table.scores(deck[None], weights)[0]
         return scores
 
-    def _worth_whole_table(self, decks: Counts) -> bool:
+    def _worth_whole_table(self, decks: Counts, measure: int) -> bool:
         """True once tables for single decks would have cost as much as the one for all."""
         if math.isinf(self._whole_seconds):
             return False
         for deck in decks:
-            if self._spent_apart >= self._whole_seconds:
+            if self._spent_apart[measure] >= self._whole_seconds:
                 break
-            self._spent_apart += table_seconds(self._rules, tuple(deck), deck.sum())
-        return self._spent_apart >= self._whole_seconds
+            self._spent_apart[measure] += table_seconds(self._rules, tuple(deck), deck.sum())
+        return self._spent_apart[measure] >= self._whole_seconds
 
     def _table(self, rules: Rules, caps: Caps, size: int) -> "Table":
         if math.isinf(table_seconds(rules, caps, size)):
