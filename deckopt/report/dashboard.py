@@ -8,7 +8,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from deckopt.report import sketches
-from deckopt.report.decks import Field, deck_fields, tabulate, width_of
+from deckopt.report.decks import Field, deck_columns, tabulate, width_of
 from deckopt.report.terminal import Page
 from deckopt.report.text import clipped, duration, one_line, rounded, score_format
 from deckopt.results import Leader, Progress
@@ -112,12 +112,10 @@ class Screen:
             extras.append(Field("Interval", sketches.intervals(scores, margins, 15)))
         while extras and width_of([rank, *figures, *extras]) > self.width - 24:
             extras.pop()
-        room = self.width - width_of([rank, *figures, *extras])
-        counts, _ = deck_fields(decks, room, decks[0], "the leader")
-        if isinstance(counts[0].cells[0], str):  # Each deck keeps to one line.
-            counts = [
-                replace(counts[0], cells=[clipped(str(c), room - 2) for c in counts[0].cells])
-            ]
+        counts = deck_columns(decks, [rank, *figures, *extras], width=self.width).fields
+        if len(counts) == 1:  # A list of changes keeps to one line.
+            room = self.width - width_of([rank, *figures, *extras])
+            counts = [replace(counts[0], cells=[clipped(text, room) for text in counts[0].texts])]
         title = "Leaders so far" + " (unconfirmed)" * any(margins)
         return self.page.table(tabulate(title, [rank, *counts, *figures, *extras]))
 

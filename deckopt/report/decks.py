@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from rich.cells import cell_len
 
 from deckopt.document import Cell, Column, Table
-from deckopt.report.terminal import GAP, natural_width
+from deckopt.report.terminal import GAP
+from deckopt.report.text import cell_text
 
 Deck = Mapping[str, int]
 
@@ -24,6 +25,10 @@ class Field:
     cells: Sequence[Cell]
     format: str = ""
 
+    @property
+    def texts(self) -> list[str]:
+        return [cell_text(cell, self.format) for cell in self.cells]
+
 
 def tabulate(title: str, fields: Sequence[Field], caption: str = "") -> Table:
     columns = [Column(field.title, field.format) for field in fields]
@@ -31,7 +36,8 @@ def tabulate(title: str, fields: Sequence[Field], caption: str = "") -> Table:
 
 
 def width_of(fields: Sequence[Field]) -> int:
-    return natural_width(tabulate("", fields))
+    """The room that columns need, each with its gap, if a title may take two lines."""
+    return sum(max([_halved(f.title), *map(cell_len, f.texts)]) + GAP for f in fields)
 
 
 def kinds_of(decks: Sequence[Deck]) -> list[str]:
@@ -51,41 +57,52 @@ def short_label(deck: Deck) -> str:
     return "/".join(map(str, deck.values())) if len(deck) <= _MOST_COUNTS else ""
 
 
-def differences(deck: Deck, reference: Deck) -> str:
+def _changes(deck: Deck, reference: Deck) -> str:
     changes = {k: deck.get(k, 0) - reference.get(k, 0) for k in kinds_of([reference, deck])}
     added = [f"+{change} {kind}" for kind, change in changes.items() if change > 0]
     cut = [f"−{-change} {kind}" for kind, change in changes.items() if change < 0]
     return ", ".join(added + cut)
 
 
-def deck_fields(
-    decks: Sequence[Deck], room: int, reference: Deck, name: str
-) -> tuple[list[Field], str]:
-    """Columns of counts if they fit, else the changes from `reference`; and a legend for them."""
+@dataclass(frozen=True)
+class DeckColumns:
+    fields: list[Field]
+    legend: str = ""
+
+
+def deck_columns(
+    decks: Sequence[Deck], beside: Sequence[Field], baseline: Deck | None = None, width: int = WIDTH
+) -> DeckColumns:
+    """The plainest form that fits beside the other columns. Changes can wrap, so they always do."""
+    if counts := count_columns(decks, beside, width):
+        return counts
+    labels = Field("Deck", [short_label(deck) for deck in decks])
+    same_kinds = all(list(deck) == list(decks[0]) for deck in decks)
+    if same_kinds and all(labels.cells) and width_of([labels, *beside]) <= width + GAP:
+        return DeckColumns([labels], f"Decks are {' / '.join(decks[0])}.")
+    reference, name = (baseline, "the baseline") if baseline else (decks[0], "the first")
+    changes = [_changes(deck, reference) or f"({name})" for deck in decks]
+    legend = f"{name.capitalize()}: {spelled(reference)}."
+    return DeckColumns([Field(f"Changes from {name}", changes)], legend)
+
+
+def count_columns(
+    decks: Sequence[Deck], beside: Sequence[Field], width: int = WIDTH
+) -> DeckColumns | None:
+    """A column for each kind, or for each that matters; None if even those do not fit."""
     every = [Field(kind, [deck.get(kind, 0) for deck in decks]) for kind in kinds_of(decks)]
     played = [field for field in every if any(field.cells)]
+    by_cost = [replace(f, title=re.sub(r"^(\d+)-drop$", r"\1", f.title)) for f in played]
     varying = [field for field in every if len(set(field.cells)) > 1]
-    for fields in (every, played):
-        if fields and _header_width(fields) <= room:
-            return fields, ""
-    by_cost = [
-        replace(field, title=re.sub(r"^(\d+)-drop$", r"\1", field.title)) for field in played
+    shared = {f.title: decks[0][f.title] for f in played if len(set(f.cells)) == 1}
+    forms = [
+        DeckColumns(every),
+        DeckColumns(played),
+        DeckColumns(by_cost, "Numbered columns are mana costs."),
+        DeckColumns(varying, f"Each deck also has {spelled(shared)}."),
     ]
-    if by_cost != played and _header_width(by_cost) <= room:
-        return by_cost, "Numbered columns are mana costs."
-    if varying and _header_width(varying) <= room:
-        shared = {kind: n for kind, n in decks[0].items() if kind not in {f.title for f in varying}}
-        return varying, f"Each deck also has {spelled(shared)}."
-    changes = [differences(deck, reference) or f"({name})" for deck in decks]
-    return [Field(f"Changes from {name}", changes)], f"{name.capitalize()}: {spelled(reference)}."
-
-
-def _header_width(fields: Sequence[Field]) -> int:
-    """The room that columns of counts need, if a name may take two lines."""
-    return sum(
-        max(_halved(field.title), *(len(str(cell)) for cell in field.cells)) + GAP
-        for field in fields
-    )
+    room = width + GAP - width_of(beside)
+    return next((form for form in forms if 0 < width_of(form.fields) <= room), None)
 
 
 def _halved(name: str) -> int:

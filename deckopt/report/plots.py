@@ -15,6 +15,7 @@ from matplotlib.ticker import (
     NullFormatter,
     PercentFormatter,
 )
+from numpy.typing import NDArray
 
 from deckopt.document import Bars, Chart, Intervals, Lines, Surface
 from deckopt.report.text import cell_text, clipped
@@ -138,8 +139,7 @@ def _surface(chart: Surface, axes: Axes) -> None:
     if not scores:
         return
     (xs, ys), zs = np.array(list(scores)).T, np.array(list(scores.values()))
-    shares = np.array(_LEVELS) if chart.higher_is_better else 1 - np.array(_LEVELS)
-    levels = np.unique(np.quantile(zs, shares))
+    levels = _levels(zs) if chart.higher_is_better else -_levels(-zs)[::-1]
     colours: dict[str, Any] = {"cmap": "viridis" if chart.higher_is_better else "viridis_r"}
     if len(levels) > 1:
         colours["norm"] = BoundaryNorm(levels, 256)
@@ -161,6 +161,13 @@ def _surface(chart: Surface, axes: Axes) -> None:
         box = {"boxstyle": "round", "facecolor": "white", "alpha": 0.85, "linewidth": 0}
         label = f"{x}, {y}: {scores[x, y]:.6g}"
         axes.annotate(label, (x, y), (7, 7), textcoords="offset points", bbox=box, in_layout=False)
+
+
+def _levels(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """One level serves for all the scores that are as good as the worst."""
+    levels = np.unique(np.quantile(scores, _LEVELS))
+    apart: NDArray[np.float64] = levels[1:][levels[1:] > levels[0] + np.ptp(levels) / 100]
+    return np.concatenate([levels[:1], apart])
 
 
 def peaks(scores: dict[tuple[int, int], float], higher_is_better: bool) -> list[tuple[int, int]]:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from deckopt.document import Bars, Block, Column, Intervals, Table
 from deckopt.report.decks import (
-    WIDTH,
     Field,
-    deck_fields,
+    count_columns,
+    deck_columns,
     kinds_of,
     short_label,
     tabulate,
-    width_of,
 )
-from deckopt.report.text import cell_text, score_format
+from deckopt.report.text import score_format
 from deckopt.results import RankedDeck, Ranking
 
 _CHARTED_DECKS = 20
@@ -49,36 +48,29 @@ def ranked_tables(point: Ranking, title: str = "") -> list[Table]:
     decks = point.ranking
     rank = Field("#", [deck.rank for deck in decks])
     figures = _figure_fields(point)
-    baseline = next((deck for deck in decks if deck.baseline), None)
+    baseline = next((deck.deck for deck in decks if deck.baseline), None)
     mark = [Field("", ["baseline" * deck.baseline for deck in decks])] if baseline else []
-    counts, legend = deck_fields(
-        [deck.deck for deck in decks],
-        WIDTH - width_of([rank, *figures, *mark]),
-        (baseline or decks[0]).deck,
-        "the baseline" if baseline else "the leader",
-    )
-    if isinstance(counts[0].cells[0], str):
-        mark = []  # The column of changes already says which deck is the baseline.
     metrics = metric_fields(decks)
-    varying = [field for field in metrics if len(decks) == 1 or len(set(_texts(field))) > 1]
-    if same := [f"{field.title} {_texts(field)[0]}" for field in metrics if field not in varying]:
-        legend = f"{legend} For every deck here: {', '.join(same)}.".strip()
-    everything = [rank, *counts, *figures, *varying, *mark]
-    if not varying or width_of(everything) <= WIDTH:
-        return [tabulate(title, everything, legend)]
-    main = tabulate(title, [rank, *counts, *figures, *mark], legend)
-    if len(decks) == 1:
-        return [main, metric_list(decks[0])]
-    return [main, tabulate("Side metrics", [rank, *varying])]
+    varying = [field for field in metrics if len(decks) == 1 or len(set(field.texts)) > 1]
+    same = ", ".join(f"{field.title} {field.texts[0]}" for field in metrics if field not in varying)
+    counts, side = [deck.deck for deck in decks], []
+    columns = count_columns(counts, [rank, *figures, *varying, *mark])
+    if columns:
+        figures += varying
+    else:
+        columns = deck_columns(counts, [rank, *figures, *mark], baseline)
+        if varying:
+            single = len(decks) == 1
+            side = [metric_list(decks[0]) if single else tabulate("Side metrics", [rank, *varying])]
+    if "(the baseline)" in columns.fields[0].cells:
+        mark = []  # A column of changes says so itself, and needs the room.
+    legend = f"{columns.legend} {same and f'For every deck here: {same}.'}".strip()
+    return [tabulate(title, [rank, *columns.fields, *figures, *mark], legend), *side]
 
 
 def metric_list(deck: RankedDeck) -> Table:
     rows = [(field.title, *field.cells) for field in metric_fields([deck])]
     return Table("", [Column("Side metric"), Column("Value", _METRIC_FORMAT)], rows)
-
-
-def _texts(field: Field) -> list[str]:
-    return [cell_text(cell, field.format) for cell in field.cells]
 
 
 def _figure_fields(point: Ranking) -> list[Field]:
@@ -109,10 +101,9 @@ def hilltop_table(point: Ranking) -> Table:
         ),
         Field("Climbs", [top.climbs for top in tops]),
     ]
-    decks = [top.deck for top in tops]
-    counts, legend = deck_fields(decks, WIDTH - width_of(figures), decks[0], "the first")
+    columns = deck_columns([top.deck for top in tops], figures)
     caveat = "These scores come from the search's own games, and tend to flatter. " * sampled
-    return tabulate("Hilltops", [*counts, *figures], (caveat + legend).strip())
+    return tabulate("Hilltops", [*columns.fields, *figures], (caveat + columns.legend).strip())
 
 
 def charts(point: Ranking) -> list[Block]:

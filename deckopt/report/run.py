@@ -12,7 +12,6 @@ from deckopt.report.sheet import flat_table
 from deckopt.report.text import cell_text, counted, duration, rounded
 from deckopt.results import Measure, Ranking, Result
 
-_MOST_POINTS_IN_FULL = 8  # More tables than this would bury a sweep's summary.
 _CLAIMS = {
     "global": "every legal deck was covered",
     "local": "no swap of one card beats the best deck by more than the search's tolerance",
@@ -74,7 +73,7 @@ def _leader(point: Ranking) -> str:
 
 def _swept(points: Sequence[Ranking]) -> Iterator[Block]:
     keys = sweep.short_keys(points)
-    in_full = len(points) <= _MOST_POINTS_IN_FULL
+    in_full = len(points) <= sweep.MOST_POINTS_IN_FULL
     for point in points if in_full else ():
         name = sweep.point_name(point, keys)
         if len(point.ranking) > 1:

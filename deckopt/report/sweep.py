@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from deckopt.document import Cell, Lines, Table
-from deckopt.report.decks import WIDTH, Field, deck_fields, kinds_of, tabulate, width_of
+from deckopt.document import Bars, Cell, Lines, Table
+from deckopt.report.decks import Field, count_columns, deck_columns, kinds_of, tabulate
 from deckopt.report.ranking import format_for, metric_fields, score_fields
 from deckopt.results import Ranking
 
+MOST_POINTS_IN_FULL = 8  # More tables than this would bury the summary.
 _MOST_LINES = 12
 
 
@@ -53,24 +54,21 @@ def summary_tables(points: Sequence[Ranking]) -> list[Table]:
         figures.append(Field("Ties", ties))
     if len({(point.method, point.claim) for point in points}) > 1:
         figures.append(Field("Claim", [f"{point.claim}, {point.method}" for point in points]))
-    decks = [deck.deck for deck in best]
-    room = WIDTH - width_of([*settings, *figures])
-    counts, legend = deck_fields(decks, room, decks[0], "the first")
-    # A swept count is there already, as a setting.
-    fields = [*settings, *(field for field in counts if field not in settings), *figures]
-    if any(ties):
-        legend += " Ties counts the other ranked decks that could be the best."
-    title, metrics = "The best deck at each point", metric_fields(best)
-    if not metrics or width_of([*fields, *metrics]) <= WIDTH:
-        return [tabulate(title, [*fields, *metrics], legend.strip())]
-    return [
-        tabulate("Side metrics of the best decks", [*settings, *metrics]),
-        tabulate(title, fields, legend.strip()),
-    ]
+    decks, metrics, side = [deck.deck for deck in best], metric_fields(best), []
+    columns = count_columns(decks, [*settings, *figures, *metrics])
+    if columns:
+        figures += metrics
+    else:
+        columns = deck_columns(decks, [*settings, *figures])
+        side = [tabulate("Side metrics of the best decks", [*settings, *metrics])] * bool(metrics)
+    counts = [field for field in columns.fields if field not in settings]  # Not a swept one twice.
+    legend = columns.legend + " Ties are other decks that could be the best." * any(ties)
+    title = "The best deck at each point"
+    return [*side, tabulate(title, [*settings, *counts, *figures], legend.strip())]
 
 
-def charts(points: Sequence[Ranking]) -> Iterator[Lines]:
-    """The best score along the key with the most values; for one key, the best counts too."""
+def charts(points: Sequence[Ranking]) -> Iterator[Lines | Bars]:
+    """The best score along the key with the most values, and the best counts."""
     keys = short_keys(points)
     if not keys:
         return
@@ -89,5 +87,12 @@ def charts(points: Sequence[Ranking]) -> Iterator[Lines]:
         for kind in kinds_of(decks)
         if len({deck.get(kind, 0) for deck in decks}) > 1
     }
-    if not across and 0 < len(counts) <= _MOST_LINES:
-        yield Lines("The best deck at each point", keys[along], "copies", counts)
+    title = "The counts that change in the best deck"
+    if counts and len(points) <= MOST_POINTS_IN_FULL:
+        series = {
+            point_name(point, keys): [deck.get(kind, 0) for kind in counts]
+            for point, deck in zip(points, decks, strict=True)
+        }
+        yield Bars(title, list(counts), series)
+    elif not across and 0 < len(counts) <= _MOST_LINES:
+        yield Lines(title, keys[along], "copies", counts)

@@ -102,7 +102,7 @@ class Page:
 
     def table(self, table: Table) -> list[Text]:
         lines = self.paragraph(table.title, "bold")
-        for number, strips in enumerate(self._fit(self.strips(table))):
+        for number, strips in enumerate(self._fit(self._strips(table))):
             lines += [Text()] * bool(number)
             titles = [strip.lines(strip.title)[::-1] for strip in strips]
             lines += [Text(line, "cyan") for line in _join(strips, titles)[::-1] if line]
@@ -114,7 +114,7 @@ class Page:
     def plain(self, text: str) -> str:
         return printable(text, self.encoding)
 
-    def strips(self, table: Table) -> list[_Strip]:
+    def _strips(self, table: Table) -> list[_Strip]:
         rows = cell_texts(table)
         return [
             _Strip(
@@ -150,7 +150,7 @@ class Page:
     def _bars(self, bars: Bars) -> list[Text]:
         """The figures, each with its bar if there is room."""
         table = bars_table(bars)
-        label, *figures = strips = self.strips(table)
+        label, *figures = strips = self._strips(table)
         room = min((self.width - _span(strips)) // max(len(figures), 1) - 1, _LONGEST_BAR)
         top = max((value for values in bars.series.values() for value in values), default=0)
         if room < 4 or not top > 0:
@@ -167,11 +167,6 @@ class Page:
         for line in lines:
             line.rstrip()
         return lines
-
-
-def natural_width(table: Table) -> int:
-    """The width at which each row, and the head, takes one line."""
-    return _span(Page(sys.maxsize).strips(table))
 
 
 def _span(strips: Sequence[_Strip]) -> int:
