@@ -38,11 +38,13 @@ def claim(evaluator: Evaluator, ahead_at_most: dict[Key, float]) -> tuple[Claim,
     own = evaluator.scorer.score([leader], max(evaluator.scorer.games(leader)))
     swing = intervals.swing(own, evaluator.plan.objective.probability)
     bounds = lead.mean + intervals.sequence_margin(lead, swing, len(rivals))
-    confirmed = [ahead_at_most.get(deck, np.inf) for deck in rivals]
-    tolerance = max(float(np.minimum(bounds, confirmed).max()), 0.0)
+    allowed = evaluator.tolerance(float(own.spread[0]))
+    for row, deck in enumerate(rivals):
+        if deck in ahead_at_most:  # Never claim to beat outright a deck that is shown as tied.
+            bounds[row] = min(ahead_at_most[deck], max(bounds[row], allowed))
+    tolerance = max(float(bounds.max()), 0.0)
     if everything:
         return "global", tolerance
-    allowed = evaluator.tolerance(float(own.spread[0]))
     if tolerance <= allowed * (_LOOSEST if evaluator.plan.tolerance is None else 1):
         return "local", tolerance
     return "shortlist", 0.0

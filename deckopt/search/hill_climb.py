@@ -12,7 +12,7 @@ _NEIGHBOURHOODS = 16  # About how many it scores in all, for sharing out the bud
 
 
 class HillClimb(Searcher):
-    patience: int = Field(40, ge=1, description="Stop after so many climbs without a new hilltop")
+    patience: int = Field(100, ge=1, description="Stop after so many climbs without a new hilltop")
     cheap_first: bool = Field(False, description="Climb a cheaper form of the objective first")
     games_each: int | None = Field(None, ge=2, description="Games for each deck, when sampling")
 

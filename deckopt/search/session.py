@@ -31,6 +31,7 @@ class Session:
         self.plan = plan
         self.meter = meter
         self.evaluator = Evaluator(plan, meter)
+        self.searched: list[Key] = []  # The decks that the searcher scored, in order.
         self._objective, self._searcher = objective, searcher
         self._stage: Literal["searching", "confirming", "measuring"] = "searching"
         self._expected = plan.expected_games
@@ -47,6 +48,7 @@ class Session:
             searcher.search(evaluator)
         except BudgetSpent as spent:
             stopped = spent.budget
+        self.searched = list(evaluator.seen)
         if evaluator.stopped_at_tolerance:
             stopped = "tolerance"
         meter.deadline, self._stage = math.inf, "confirming"

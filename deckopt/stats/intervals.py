@@ -22,11 +22,12 @@ def noise(difference: Estimates, swing: float) -> Floats:
 def margin(difference: Estimates, swing: float, alpha: float) -> Floats:
     """How far the true difference can lie to one side of the measured one.
 
-    The second term is Wilson's. It fades with the games, and keeps two decks that have not
-    differed yet from being declared the same.
+    This is the wider side of Wilson's interval. What it adds to the t interval fades with the
+    games, and keeps two decks that have seldom differed yet from being declared the same.
     """
     quantile = -special.stdtrit(difference.freedom, alpha)
-    width: Floats = quantile * np.hypot(difference.se, quantile * _unseen(difference, swing))
+    shift = quantile**2 * _unseen(difference, swing) / 2
+    width: Floats = shift + np.hypot(quantile * difference.se, shift)
     return width
 
 
@@ -37,10 +38,9 @@ def sequence_margin(difference: Estimates, swing: float, rivals: int) -> Floats:
 
 def p_value(difference: Estimates, swing: float) -> Floats:
     """The one-sided `alpha` at which `margin` would just equal the difference."""
-    size, variance = np.abs(difference.mean), difference.se**2
-    root = variance + np.hypot(variance, 2 * _unseen(difference, swing) * size)
-    certain = np.where(size > 0, np.inf, 0.0)
-    quantile = np.sqrt(np.divide(2 * size**2, root, out=certain, where=root > 0))
+    size = np.abs(difference.mean)
+    scale = np.sqrt(difference.se**2 + size * _unseen(difference, swing))
+    quantile = np.divide(size, scale, out=np.where(size > 0, np.inf, 0.0), where=scale > 0)
     chance: Floats = special.stdtr(difference.freedom, -quantile)
     return chance
 
