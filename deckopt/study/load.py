@@ -53,13 +53,13 @@ def load_study(source: Source, settings: Mapping[str, Any] | None = None) -> Stu
         name, path = str(source), _find(str(source))
         folder, table = path.absolute().parent, _parse(files.read_text(path), name)
     with blaming(name):
+        table = _changed(table, settings or {})
         version = table.get("format")
         if isinstance(version, int) and version > FORMAT:
             raise InputError(
                 f"This study has format {version}, and this deckopt reads up to {FORMAT}. "
                 "Upgrade deckopt."
             )
-        table = _changed(table, settings or {})
         validate(StudySection, table, "")
         _check_sweep(table.get("sweep", {}))
     return Study(name, folder, {"title": Path(name).stem or "Study", **table})

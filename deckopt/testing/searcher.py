@@ -1,0 +1,76 @@
+"""Checks a searcher against its contract."""
+
+from contextlib import closing
+
+import numpy as np
+
+from deckopt.errors import InputError
+from deckopt.objectives.base import Decks, Objective, Scores, Setup
+from deckopt.results import Ranking
+from deckopt.search.base import Searcher
+from deckopt.search.meter import Meter
+from deckopt.search.plan import Plan
+from deckopt.search.session import Session
+from deckopt.search.workers import Workers
+from deckopt.space import DeckSpace, Limit
+from deckopt.study.point import build_searcher
+from deckopt.testing.expect import expect
+
+_CARDS = ("a", "b", "c")
+_SPACES = {
+    "a plain space": DeckSpace(_CARDS, [0] * 3, [8] * 3, range(8, 9)),
+    "a space with limits and several sizes": DeckSpace(
+        _CARDS, [1, 0, 0], [5] * 3, range(6, 9), [Limit([1.5, 0, 2], most=8)]
+    ),
+    "a space of one deck": DeckSpace(_CARDS, [2] * 3, [2] * 3, range(6, 7)),
+}
+_SECONDS = 20
+
+
+class _Distance(Objective):
+    """The squared distance from a target, with noise."""
+
+    direction = "min"
+
+    def exact(self, decks: Decks) -> Scores:
+        return np.asarray(((decks - [2.2, 4.1, 1.4]) ** 2).sum(axis=1))
+
+    def sample(self, decks: Decks, seed: int, games: range) -> Scores:
+        numbers = np.arange(games.start, games.stop)
+        return np.asarray(self.exact(decks)[:, np.newaxis] + np.sin(seed + numbers**2 * 1.0))
+
+
+def check_searcher(searcher: Searcher | str) -> None:
+    """Raise `AssertionError` if the searcher breaks the contract on some small problems."""
+    built = build_searcher(searcher, {}) if isinstance(searcher, str) else searcher
+    for name, space in _SPACES.items():
+        setup = Setup(_CARDS, tuple(space.least), tuple(space.most), space.sizes)
+        objective = _Distance().bind(setup)
+        typical = np.median(objective.exact(np.concatenate(list(space.chunks()))))
+        for exact in (True, False):
+            plan = Plan(objective, space, exact, games=30_000, seconds=_SECONDS, exact_decks=100)
+            where = f"on {name}, {'exact' if exact else 'sampled'}"
+            first, order = _search(plan, built, where)
+            expect(order, f"The searcher scored no deck {where}.")
+            best = np.array([list(first.ranking[0].deck.values())])
+            expect(
+                objective.exact(best)[0] <= typical,
+                f"The searcher recommended a worse deck than most {where}. "
+                "The evaluator's scores are always better when higher.",
+            )
+            expect(
+                first.stopped == "time" or _search(plan, built, where)[1] == order,
+                f"The searcher took two paths with one seed {where}. "
+                "Take every random choice from evaluator.random, and keep no state between runs.",
+            )
+
+
+def _search(plan: Plan, searcher: Searcher, where: str) -> tuple[Ranking, list[tuple[int, ...]]]:
+    with closing(Workers(1)) as workers:
+        session = Session(plan, Meter(workers), "distance", type(searcher).__name__)
+        try:
+            searcher.check(plan)
+            ranking = session.search(searcher, details=False)
+        except InputError as error:
+            raise AssertionError(f"The search failed {where}: {error}") from error
+    return ranking, session.searched
