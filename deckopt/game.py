@@ -56,6 +56,9 @@ class Zone:
     def __contains__(self, card: str) -> bool:
         return self[card] > 0
 
+    def __iter__(self) -> NoReturn:
+        raise TypeError("a zone has no order; loop over game.cards, and count each with zone[card]")
+
     def __setitem__(self, card: str, count: int) -> None:
         raise TypeError("a zone's counts cannot be set; use game.play, discard or move")
 
@@ -159,7 +162,7 @@ class Game:
         if value != int(value):
             raise InputError(f"game.{name} holds whole numbers, not {value}")
         if not -LARGEST <= value <= LARGEST:
-            raise OverflowError(f"game.{name} went beyond ±{LARGEST:,}")
+            raise OverflowError(f"game.{name} went beyond ±{LARGEST:,}. Cap it, or end the game")
         self._cells[cell] = int(value)
 
     def _digit(self, options: int) -> int:

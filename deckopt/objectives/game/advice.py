@@ -6,7 +6,7 @@ import numpy as np
 
 from deckopt.document import Cell, Column, Table
 from deckopt.objectives.base import Deck
-from deckopt.objectives.game.engine import Engine, Played
+from deckopt.objectives.game.engine import Engine, Solved
 from deckopt.sim.game.traffic import traffic
 
 _ROWS = 8
@@ -14,29 +14,31 @@ _POSITIONS = 20_000  # The commonest. Each is put into words by Python.
 
 
 def advice(engine: Engine, deck: Deck, usual_score: float) -> list[Table]:
-    played = engine.played(deck)
+    solved = engine.solved(deck)
     form = ".4%" if engine.program.wins_or_loses else ".4f"
+    gained = abs(solved.score - usual_score)
+    fine = form if gained >= 1e-4 or not gained else ".1e"
     gain = Table(
         "What best play gains",
-        [Column("Rule of thumb", form), Column("Best play", form), Column("Gain", form)],
-        [[usual_score, played.score, abs(played.score - usual_score)]],
+        [Column("Rule of thumb", form), Column("Best play", form), Column("Gain", fine)],
+        [[usual_score, solved.score, gained]],
         "Exact, for the best deck.",
     )
-    if not (rows := _departures(engine, played)):
+    if not (rows := _departures(engine, solved)):
         return [gain]
     titles = [Column("Choice"), Column("Usual"), Column("Best"), Column("Per 100 games", ".3g")]
     departures = Table(
         "Where best play most often departs from the rule of thumb",
-        [*titles, Column("Mean gain", form), Column("Commonest position")],
+        [*titles, Column("Mean gain", fine), Column("Commonest position")],
         rows,
         "The gain is over making the usual choice there, with best play afterwards.",
     )
     return [gain, departures]
 
 
-def _departures(engine: Engine, played: Played) -> list[list[Cell]]:
-    chain, visits = played.chain, traffic(played.chain).visits
-    nodes = np.flatnonzero(played.gains > 0)
+def _departures(engine: Engine, solved: Solved) -> list[list[Cell]]:
+    chain, visits = solved.chain, traffic(solved.chain).visits
+    nodes = np.flatnonzero(solved.gains > 0)
     kinds: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for node in nodes[np.argsort(-visits[nodes], kind="stable")][:_POSITIONS]:
         story = engine.program.step(
@@ -48,7 +50,7 @@ def _departures(engine: Engine, played: Played) -> list[list[Cell]]:
         [
             *words,
             100 * float(visits[group].sum()),
-            float(np.average(played.gains[group], weights=visits[group] + 1e-300)),
+            float(np.average(solved.gains[group], weights=visits[group] + 1e-300)),
             engine.program.describe(chain.positions[group[0]]),
         ]
         for words, group in commonest

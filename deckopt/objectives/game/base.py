@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import PrivateAttr
 
-from deckopt.errors import InputError
 from deckopt.game import Rules
 from deckopt.objectives.base import Deck, Decks, Details, Objective, Scores
 from deckopt.objectives.game.program import Program
@@ -22,10 +21,7 @@ class GameObjective(Objective):
 
     def prepare(self, rules: Rules, options: dict[str, Any], best: bool = False) -> None:
         self._program = Program(rules, self.cards, options, best)
-        if self.setup.sizes[0] < rules.hand:
-            raise InputError(
-                f"This game opens with {rules.hand} cards, so deck.size must be at least that."
-            )
+        self._program.check_size(self.setup.sizes[0])
 
     @functools.cached_property
     def engine(self) -> "Engine":

@@ -1,8 +1,6 @@
 """Samples and solves one program, deck by deck. Importing this loads the kernels."""
 
-import functools
 import math
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -11,22 +9,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deckopt.errors import InputError
-from deckopt.objectives.base import Deck, Scores
+from deckopt.objectives.base import Deck
 from deckopt.objectives.game.narrator import listing
 from deckopt.objectives.game.program import Program
-from deckopt.sim.game import sampler, solver
+from deckopt.objectives.game.recent import Recent
+from deckopt.sim.game import sampler
 from deckopt.sim.game.chain import Chain, Limit, TooLargeError, explore
 from deckopt.sim.game.layout import DECIDING
 from deckopt.sim.game.native import native
-from deckopt.sim.game.positions import RulesError
+from deckopt.sim.game.policy import pruned
+from deckopt.sim.game.positions import Games, Played, RulesError
+from deckopt.sim.game.solver import Solution, solve
+from deckopt.sim.game.walker import Walker
 
-LIMIT = Limit(bytes=2**31, work=400_000_000)
-# A trial that passes this is left to the sampler, and leaves room for decks with more positions.
-_TRIAL = Limit(bytes=2**28, work=20_000_000)
-_STEPS_A_SECOND = 4e7
+LIMIT = Limit(bytes=2**30, work=200_000_000)
+# Beyond this a game is left to the sampler. It leaves room for decks with more positions.
+_TRIAL = Limit(bytes=2**27, work=10_000_000)
+_WALKABLE = Limit(bytes=2**24, work=500_000)
+_STEPS_A_SECOND = 2e7
+_DEAREST_BEST_PLAY = 0.02  # Seconds: low enough for a search to choose exact scores.
+
+# The first games of a seed are dealt. Whoever asks for more repays the cost of the deck's chain,
+# so the rest walk along it. Its number alone decides, so a game is the same whoever asks.
+DEALT_GAMES = 2**16
 
 
-class Played(NamedTuple):
+class Solved(NamedTuple):
     """The part of a solved game that is really played."""
 
     score: float
@@ -34,78 +42,97 @@ class Played(NamedTuple):
     gains: NDArray[np.float64]  # At each node, in score, of its move over the usual one.
 
 
+_SOLVED = Recent[Solved](2**28, lambda solved: solved.chain.nbytes + solved.gains.nbytes)
+_WALKERS = Recent[Walker | None](2**27, lambda walker: walker.nbytes if walker else 1000)
+
+
 class Engine:
     def __init__(self, program: Program) -> None:
         self.program, self.shape, self.rules = program, program.shape, native(program.code)
         self.best = program.best and program.chooses
-        self._policy = functools.lru_cache(maxsize=2048)(self._solve_policy)
-        self._locks = [threading.Lock() for _ in range(64)]
 
     def score(self, deck: Deck) -> float:
-        return self._solve(deck).score
+        # Best play is dear enough to keep, for the sampler, the details and the advice.
+        return self.solved(deck).score if self.best else self._solve(deck).score
 
-    def played(self, deck: Deck) -> Played:
-        solution = self._solve(deck)
-        order = solver.reachable(solution.chain, solution.chosen)
-        chain, old = solver.pruned(solution.chain, solution.chosen, order)
-        gains, choices = np.zeros(len(old)), chain.draws == DECIDING
-        gains[choices] = solver.gains(solution, old[choices]) * abs(solution.best - solution.worst)
-        return Played(solution.score, chain, gains)
+    def solved(self, deck: Deck) -> Solved:
+        def make() -> Solved:
+            solution = self._solve(deck).without_ties()
+            chain, old = pruned(solution.chain, solution.chosen)
+            gains, choices = np.zeros(len(old)), chain.draws == DECIDING
+            gains[choices] = solution.gains(old[choices]) * abs(solution.best - solution.worst)
+            return Solved(solution.score, chain, gains)
 
-    def sample(self, deck: Deck, seed: int, games: range) -> tuple[Scores, NDArray[np.int64]]:
-        """The score of each game, and the cards that it drew."""
+        return _SOLVED.get(self._key(deck), make) if self.best else make()
+
+    def sample(self, deck: Deck, seed: int, games: range) -> Games:
         with self._explaining(deck):
-            return sampler.play(*self._table(deck), seed, games)
+            walker = self._walker(deck, games.stop - 1)
+            dealt = len(games) if walker is None else 0 if self.best else DEALT_GAMES - games.start
+            if walker and dealt <= 0:
+                return walker.play(seed, games)
+            first = sampler.play(self.rules, self.shape, self._counts(deck), seed, games[:dealt])
+            if not walker:
+                return first
+            scores, drawn = zip(first, walker.play(seed, games[dealt:]), strict=True)
+            return np.concatenate(scores), np.concatenate(drawn)
 
-    def follow(self, deck: Deck, seed: int, game: int) -> sampler.Played:
+    def follow(self, deck: Deck, seed: int, game: int) -> Played:
         with self._explaining(deck):
-            return sampler.follow(*self._table(deck), seed, game)
+            if walker := self._walker(deck, game):
+                return walker.follow(self.shape.kinds, seed, game)
+            return sampler.follow(self.rules, self.shape, self._counts(deck), seed, game)
 
     def seconds(self, deck: Deck) -> float:
-        """To solve this deck, reckoned from the steps that it takes to explore."""
+        """To solve this deck, reckoned from the size of its chain."""
+        with self._explaining(deck):
+            chain = self._chain_within(_TRIAL, deck)
+        seconds = 3e-4 + chain.work / _STEPS_A_SECOND if chain else math.inf
+        # To sample best play each deck must be solved first, so that is never the cheaper way.
+        return min(seconds, _DEAREST_BEST_PLAY) if self.best else seconds
+
+    def _walker(self, deck: Deck, game: int) -> Walker | None:
+        """What plays that game, unless it is dealt."""
+
+        def make() -> Walker | None:
+            chain = self.solved(deck).chain if self.best else self._chain_within(_WALKABLE, deck)
+            return chain and Walker.along(chain)
+
+        return _WALKERS.get(self._key(deck), make) if self.best or game >= DEALT_GAMES else None
+
+    def _chain_within(self, limit: Limit, deck: Deck) -> Chain | None:
         try:
-            chain = explore(
-                self.rules, self.shape, self._counts(deck), LIMIT if self.best else _TRIAL
-            )
+            return explore(self.rules, self.shape, self._counts(deck), limit)
         except TooLargeError:
-            return math.inf
-        except RulesError:
-            # A counter without bounds stops the solver but not the sampler, which finds the rest.
-            return math.inf
-        return 2e-4 + (chain.work + 8 * len(chain.positions)) / _STEPS_A_SECOND
+            return None
+        except RulesError as error:
+            # A counter without a cap stops the solver, but no real game goes that far.
+            if self.program.overflows(error.fault):
+                return None
+            raise
 
     def _counts(self, deck: Deck) -> Deck:
         return deck[self.program.columns]
 
-    def _table(self, deck: Deck) -> tuple[object, ...]:
-        policy = sampler.USUAL
-        if self.best:
-            counts = tuple(deck.tolist())
-            with self._locks[hash(counts) % len(self._locks)]:  # Threads wait, not solve twice.
-                policy = self._policy(counts)
-        return self.rules, self.shape, self._counts(deck), policy
+    def _key(self, deck: Deck) -> tuple[object, ...]:
+        return self.rules, self.shape, self.program.direction, *self._counts(deck).tolist()
 
-    def _solve_policy(self, counts: tuple[int, ...]) -> sampler.Policy:
-        return solver.policy(self.played(np.array(counts)).chain)
-
-    def _solve(self, deck: Deck) -> solver.Solution:
+    def _solve(self, deck: Deck) -> Solution:
         with self._explaining(deck):
             chain = explore(self.rules, self.shape, self._counts(deck), LIMIT)
-            return solver.solve(chain, self.program.direction == "max")
+            return solve(chain, self.shape.kinds, self.program.direction == "max")
 
     @contextmanager
     def _explaining(self, deck: Deck) -> Iterator[None]:
-        def cards() -> str:
-            return listing(dict(zip(self.program.cards, self._counts(deck), strict=True)))
-
         try:
             yield
-        except RulesError as error:
-            mistake = self.program.mistake(error.fault, error.position, error.move)
-            raise InputError(f"{mistake}\nThe deck was: {cards()}.") from None
-        except TooLargeError:
+        except (RulesError, TooLargeError) as error:
+            cards = listing(dict(zip(self.program.cards, self._counts(deck), strict=True)))
+            if isinstance(error, RulesError):
+                mistake = self.program.mistake(error.fault, error.position, error.move)
+                raise InputError(f"{mistake}\nThe deck was: {cards}.") from None
             mend = 'play = "usual" and ' if self.best else ""
             raise InputError(
-                f"This game has too many states to solve for {cards()}. Use {mend}--method sample, "
+                f"This game has too many states to solve for {cards}. Use {mend}--method sample, "
                 "or give it fewer card kinds and less state, and cap any counter that can grow."
             ) from None

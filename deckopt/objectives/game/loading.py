@@ -3,11 +3,12 @@
 import hashlib
 import importlib
 import linecache
+import os
 import sys
 import threading
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -83,7 +84,7 @@ def _run_file(path: Path) -> tuple[dict[str, object], str]:
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
     module = ModuleType(f"deckopt_game_{path.stem}")
     module.__file__ = str(path)
-    with _fresh_imports(path.parent) as helpers:
+    with _fresh_imports(path.parent) as helpers, redirect_stdout(sys.stderr):
         sys.modules[module.__name__] = module  # Dataclasses look for it.
         try:
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
@@ -119,8 +120,6 @@ def _take_modules(folder: Path) -> dict[str, ModuleType]:
     taken = {}
     for name, module in list(sys.modules.items()):
         top, file = name.partition(".")[0], str(getattr(module, "__dict__", {}).get("__file__"))
-        if top != "deckopt" and file.startswith(
-            (f"{folder / top}.py", str(folder / top / "_")[:-1])
-        ):
+        if top != "deckopt" and file.startswith((f"{folder / top}.py", f"{folder / top}{os.sep}")):
             taken[name] = sys.modules.pop(name)
     return taken

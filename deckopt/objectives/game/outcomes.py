@@ -45,7 +45,7 @@ def _scores(batches: Iterable[Batch]) -> Details:
 
 
 def _exact(engine: Engine, deck: Deck) -> Iterable[Batch]:
-    chain = engine.played(deck).chain
+    chain = engine.solved(deck).chain
     visits, endings = traffic(chain)
     if engine.program.wins_or_loses:
         drawn, won = np.indices(endings.shape)

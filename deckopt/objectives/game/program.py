@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from deckopt import limits
 from deckopt.errors import InputError, suggest
 from deckopt.game import Game, Rules, _Referee
 from deckopt.objectives.game.loading import at_line, explained
@@ -58,6 +59,13 @@ class Program:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "rules": None, "options": {}}
 
+    def check_size(self, cards: int) -> None:
+        if not self.shape.opening <= cards <= limits.DECK_SIZE:
+            raise InputError(
+                f"This game opens with {self.shape.opening} cards, so deck.size must be from "
+                f"{self.shape.opening} to {limits.DECK_SIZE}, not {cards}."
+            )
+
     def _referee(self, memory: Sequence[Any], story: Story | None = None) -> _Referee:
         if self.rules is None:
             raise InputError("A game's story needs its rules. Bind the objective again.")
@@ -84,6 +92,10 @@ class Program:
         referee = self._referee([cells, notes, score], story)
         referee.step()
         return Stepped(referee.game, cells, float(score[0]), story)
+
+    def overflows(self, fault: int) -> bool:
+        """Whether the fault is a counter of the state that has left its range."""
+        return fault > 0 and self._faults[fault - 1][1] == "OverflowError"
 
     def mistake(self, fault: int, position: NDArray[np.uint64], move: int) -> InputError:
         """The error for a fault of the compiled rules; fault 0 is a game without end."""

@@ -4,8 +4,7 @@ from deckopt.objectives.base import Deck
 from deckopt.objectives.game.narrator import contents, listing, place
 from deckopt.objectives.game.program import Program
 from deckopt.sim.game import layout
-from deckopt.sim.game.positions import openings
-from deckopt.sim.game.sampler import Played
+from deckopt.sim.game.positions import Played, openings
 
 
 def replay(program: Program, deck: Deck, played: Played) -> list[str]:

@@ -4,24 +4,25 @@ A node is a position that is about to draw, a position with a choice to make, or
 Positions in which the rules have no choice are passed straight through, and never stored.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from deckopt.sim.game.hands import first_hand, next_hand, take
 from deckopt.sim.game.layout import (
     DECIDING,
     DRAW,
     ENDED,
-    INTO,
     LAPS,
     LIBRARY,
     MOVE,
     NEXT_MOVE,
     NOTES,
+    SCORE,
     Shape,
 )
-from deckopt.sim.game.native import Native, ahead, as_cells, as_reals, call_rules, pointer
+from deckopt.sim.game.native import Native, ahead, as_cells, as_reals, call_rules, pointer, prefetch
 from deckopt.sim.game.positions import (
     ROW,
     Pointer,
@@ -29,16 +30,16 @@ from deckopt.sim.game.positions import (
     RulesError,
     binomials,
     copy,
-    empty_slots,
     find,
+    home,
     openings,
 )
 from deckopt.sim.jit import helper, kernel
 
-_WORK_A_CALL = 3_000_000  # Then back to Python, which can see Ctrl-C.
-_MOST_BRANCHES = 10_000_000  # Of one node.
-_FULL, _TOO_WIDE = -1, -2
-_EXPANDED, _NODES, _WORK, _HASHED = range(4)  # The tallies.
+_WORK_A_CALL = 2_000_000  # Then back to Python, which can see Ctrl-C.
+_BATCH = 512  # Edges are made, then looked up, in batches: the look-ups can then overlap.
+_CACHED_NODES = 10_000  # Beyond these, it pays to ask for a position before it is needed.
+_EXPANDED, _NODES, _WORK, _HASHED, _EDGES, _BEGUN = range(6)  # The tallies.
 
 
 class TooLargeError(Exception):
@@ -60,6 +61,10 @@ class Chain(NamedTuple):
     work: int
 
     @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (self.positions, self.first, self.targets, self.weights))
+
+    @property
     def draws(self) -> NDArray[np.int16]:
         return self.positions.view(np.int16)[:, DRAW]
 
@@ -70,161 +75,153 @@ class Chain(NamedTuple):
 
 
 def explore(rules: Native, shape: Shape, deck: NDArray[np.int64], limit: Limit) -> Chain:
-    positions = np.empty((2**13, shape.words), np.uint64)
-    first, slots = np.zeros(len(positions) + 1, np.int32), empty_slots(len(positions))
+    positions = np.empty((2**14, shape.words), np.uint64)
+    first, slots = np.zeros(len(positions) + 1, np.int32), np.zeros(2 * len(positions), np.int32)
     targets, weights = np.empty(2**17, np.int32), np.empty(2**17)
     positions[0] = openings(shape, deck[None])[0]
-    tallies = np.array([0, 1, 0, 0])
-    spare = np.zeros((4, shape.words), np.uint64)
-    scratch = np.zeros(NOTES + 3 * shape.kinds + 1, np.int64)
+    tallies = np.array([0, 1, 0, 0, 0, 0])
+    batch = np.zeros((_BATCH + 1, shape.words), np.uint64)
+    batch.view(np.int16)[-1, DRAW] = ENDED  # The last row is the pattern for a final score.
+    scratch = np.zeros(NOTES + _BATCH + shape.kinds, np.int64)
     while tallies[_EXPANDED] < tallies[_NODES]:
         graph = (positions, slots, first, targets, weights)
-        fault = _expand(rules.address, shape.kinds, binomials(), *graph, tallies, spare, scratch)
+        fault = _expand(rules.address, shape.kinds, binomials(), *graph, tallies, batch, scratch)
         if fault > 0:
-            raise RulesError(fault, spare[0], int(scratch[MOVE]))
-        growth = 2 if fault == _FULL else 1
-        too_big = growth * sum(array.nbytes for array in graph) > limit.bytes
-        if too_big or fault == _TOO_WIDE or tallies[_WORK] > limit.work:
+            raise RulesError(fault, batch[0], int(scratch[MOVE]))
+        used = positions[: tallies[_NODES]].nbytes + slots.nbytes + 12 * tallies[_EDGES]
+        if used > limit.bytes or tallies[_WORK] > limit.work:
             raise TooLargeError
-        if fault == _FULL and tallies[_NODES] == len(positions):
-            positions, first = _doubled(positions), _doubled(first)
-            slots, tallies[_HASHED] = empty_slots(len(positions)), 0
-        elif fault == _FULL:
-            targets, weights = _doubled(targets), _doubled(weights)
-    nodes, edges = tallies[_NODES], first[tallies[_NODES]]
-    graph_found = (positions[:nodes], first[: nodes + 1], targets[:edges], weights[:edges])
-    return Chain(*graph_found, int(tallies[_WORK]))
+        if tallies[_NODES] + _BATCH > len(positions):
+            positions = _grown(positions, _roomier(positions))
+            first = _grown(first, len(positions) + 1)
+        if 2 * (tallies[_NODES] + _BATCH) > len(slots):
+            slots, tallies[_HASHED] = np.zeros(4 * len(slots), np.int32), 0
+        if tallies[_EDGES] + _BATCH > len(targets):
+            length = _roomier(weights)
+            targets, weights = _grown(targets, length), _grown(weights, length)
+    nodes, edges = tallies[_NODES], tallies[_EDGES]
+    found = (positions[:nodes], first[: nodes + 1], targets[:edges], weights[:edges])
+    return Chain(*found, int(tallies[_WORK]))
 
 
-def _doubled(array: NDArray[np.generic]) -> NDArray[np.generic]:
-    larger = np.empty((2 * len(array), *array.shape[1:]), array.dtype)
+def _roomier(array: NDArray[Any]) -> int:
+    """Memory costs nothing until it is used, but copying does, so small arrays grow by leaps."""
+    return len(array) * min(max(2**28 // array.nbytes, 2), 32)
+
+
+def _grown(array: NDArray[Any], length: int) -> NDArray[Any]:
+    larger = np.empty((length, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
 
 
 @helper
-def _fill(library: Pointer, taken: Pointer, draws: int, kinds: int) -> None:
-    """The first way to take that many cards from the first kinds."""
-    for kind in range(kinds):
-        taken[kind] = min(draws, np.int64(library[kind]))
-        draws -= taken[kind]
-
-
-@helper
-def _next_hand(library: Pointer, taken: Pointer, kinds: int) -> bool:
-    """Step to the next way of taking as many cards; False after the last."""
-    if taken[0] and taken[1] < library[1]:
-        taken[0] -= 1
-        taken[1] += 1
-        return True
-    before = taken[0] + taken[1]
-    for kind in range(2, kinds):
-        if before and taken[kind] < library[kind]:
-            taken[kind] += 1
-            _fill(library, taken, before - 1, kind)
-            return True
-        before += taken[kind]
-    return False
-
-
-@helper
-def _take(cells: Pointer, taken: Pointer, kinds: int, choose: Pointer) -> float:
-    """Draw those cards. Gives the number of ways to do so."""
-    library, zone, ways = ahead(cells, LIBRARY), ahead(cells, cells[INTO]), 1.0
-    cells[DRAW], cells[INTO] = DECIDING, 0
-    for kind in range(kinds):
-        ways *= choose[library[kind] * ROW + taken[kind]]
-        library[kind] -= taken[kind]
-        zone[kind] += taken[kind]
-    return ways
+def _branch_out(
+    rules: int,
+    kinds: int,
+    words: int,
+    choose: Pointer,
+    positions: Pointer,
+    first: Pointer,
+    weights: Pointer,
+    tallies: Pointer,
+    batch: Pointer,
+    notes: Pointer,
+) -> int:
+    """Make the next edges, and put where they lead in the batch. It may stop within a node."""
+    taken, edge, work = ahead(notes, NOTES + _BATCH), tallies[_EDGES], 0
+    node, begun, after, full = tallies[_EXPANDED], tallies[_BEGUN], batch, edge + _BATCH
+    blank = ahead(batch, _BATCH * words)
+    while node < tallies[_NODES] and edge < full and work < _WORK_A_CALL:
+        before = ahead(positions, node * words)
+        draws, library = np.int64(as_cells(before)[DRAW]), ahead(as_cells(before), LIBRARY)
+        cards = 0
+        for kind in range(kinds):
+            cards += library[kind]
+        if not begun:
+            first_hand(library, taken, draws, kinds)
+            notes[MOVE] = 0
+        each, begun = 1 / choose[cards * ROW + max(draws, 0)], draws != ENDED
+        while begun and edge < full and work < _WORK_A_CALL:
+            cells, weight, notes[LAPS] = as_cells(after), float(notes[MOVE]), 0
+            copy(before, after, words)
+            if draws != DECIDING:
+                weight = each * take(cells, taken, kinds, choose)
+            fault = call_rules(rules, cells, notes, as_reals(ahead(notes, SCORE)))
+            work += 1 + (notes[LAPS] >> 3)
+            if fault or (notes[NEXT_MOVE] and draws != DECIDING):  # Back to what the rules saw.
+                copy(before, after, words)
+                if draws != DECIDING:
+                    take(cells, taken, kinds, choose)
+                if fault:
+                    copy(after, batch, words)
+                    return fault  # type: ignore[no-any-return]
+            if cells[DRAW] == ENDED:
+                copy(blank, after, words)
+                after[1] = notes[SCORE]
+            weights[edge], edge, after = weight, edge + 1, ahead(after, words)
+            if draws == DECIDING:
+                notes[MOVE] = notes[NEXT_MOVE]
+                begun = notes[MOVE] != 0
+            else:
+                begun = next_hand(library, taken, kinds)
+        if not begun:
+            node += 1
+            first[node] = edge
+    tallies[_EXPANDED], tallies[_BEGUN], tallies[_EDGES] = node, begun, edge
+    tallies[_WORK] += work
+    return 0
 
 
 @kernel
 def _expand(
     rules: int,
     kinds: int,
-    binomial_array: NDArray[np.float64],
+    choose: NDArray[np.float64],
     position_array: Positions,
     slot_array: NDArray[np.int32],
-    first_array: NDArray[np.int32],
-    target_array: NDArray[np.int32],
-    weight_array: NDArray[np.float64],
+    first: NDArray[np.int32],
+    targets: NDArray[np.int32],
+    weights: NDArray[np.float64],
     tally_array: NDArray[np.int64],
-    spare: Positions,
+    batch_array: Positions,
     scratch: NDArray[np.int64],
 ) -> int:
-    """Give nodes their edges for a while. A node that is cut short starts afresh next time.
-
-    After a fault of the rules, the first spare position is the one that they were given.
-    """
-    words, mask, choose = spare.shape[1], len(slot_array) - 1, pointer(binomial_array)
-    positions, slots, first = pointer(position_array), pointer(slot_array), pointer(first_array)
-    targets, weights, tallies = pointer(target_array), pointer(weight_array), pointer(tally_array)
-    after, end = pointer(spare), ahead(pointer(spare), words)
-    score = as_reals(ahead(end, 1))
-    notes, taken = pointer(scratch), ahead(pointer(scratch), NOTES)
-    as_cells(end)[DRAW] = ENDED
+    """Work for a while, or until an array is full. After a fault, `batch[0]` is the position."""
+    words, mask, tallies = batch_array.shape[1], len(slot_array) - 1, pointer(tally_array)
+    positions, slots, batch = pointer(position_array), pointer(slot_array), pointer(batch_array)
+    homes, pause = ahead(pointer(scratch), NOTES), tallies[_WORK] + _WORK_A_CALL
     for node in range(tallies[_HASHED], tallies[_NODES]):
-        slots[find(ahead(positions, node * words), positions, words, slots, mask)] = node + 1
+        slot = home(ahead(positions, node * words), words, mask)
+        while slots[slot]:
+            slot = (slot + 1) & mask
+        slots[slot] = node + 1
+    while (
+        tallies[_EXPANDED] < tallies[_NODES] <= min(len(position_array), mask // 2 + 1) - _BATCH
+        and tallies[_EDGES] + _BATCH <= len(targets)
+        and tallies[_WORK] < pause
+    ):
+        start = tallies[_EDGES]
+        graph = (positions, pointer(first), pointer(weights))
+        fault = _branch_out(
+            rules, kinds, words, pointer(choose), *graph, tallies, batch, pointer(scratch)
+        )
+        if fault:
+            return fault
+        count, nodes = tallies[_EDGES] - start, tallies[_NODES]
+        for at in range(count):
+            homes[at] = home(ahead(batch, at * words), words, mask)
+            prefetch(ahead(slots, homes[at]))
+        if nodes > _CACHED_NODES:
+            for at in range(count):
+                prefetch(ahead(positions, (slots[homes[at]] - 1) * words))
+        for at in range(count):
+            reached = ahead(batch, at * words)
+            slot = find(reached, homes[at], positions, words, slots, mask)
+            if not slots[slot]:
+                copy(reached, ahead(positions, nodes * words), words)
+                slots[slot] = nodes = nodes + 1
+            pointer(targets)[start + at] = slots[slot] - 1
+        tallies[_NODES] = nodes
     tallies[_HASHED] = tallies[_NODES]
-    last_score, last_end = np.nan, 0
-    pause = tallies[_WORK] + _WORK_A_CALL
-    while tallies[_EXPANDED] < tallies[_NODES] and tallies[_WORK] < pause:
-        node = tallies[_EXPANDED]
-        before, edge = ahead(positions, node * words), np.int64(first[node])
-        draws, library = np.int64(as_cells(before)[DRAW]), ahead(as_cells(before), LIBRARY)
-        cards = work = 0
-        for kind in range(kinds):
-            cards += library[kind]
-        _fill(library, taken, draws, kinds)
-        each = 1 / choose[cards * ROW + max(draws, 0)]
-        notes[MOVE], more, ending = 0, draws != ENDED, -1
-        while more:
-            copy(before, after, words)
-            weight = float(notes[MOVE])
-            if draws != DECIDING:
-                weight = each * _take(as_cells(after), taken, kinds, choose)
-            notes[LAPS] = 0
-            fault = call_rules(rules, as_cells(after), notes, score)
-            work += 1 + (notes[LAPS] >> 3)
-            ended = as_cells(after)[DRAW] == ENDED
-            if fault or (draws != DECIDING and notes[NEXT_MOVE]):  # Back to what the rules saw.
-                copy(before, after, words)
-                if draws != DECIDING:
-                    _take(as_cells(after), taken, kinds, choose)
-                if fault:
-                    return fault  # type: ignore[no-any-return]
-                ended = False
-            if work > _MOST_BRANCHES:
-                return _TOO_WIDE
-            if ended and score[0] == last_score:
-                target = last_end
-            else:
-                reached = end if ended else after
-                slot = find(reached, positions, words, slots, mask)
-                if not slots[slot]:
-                    if tallies[_NODES] == len(position_array):
-                        return _FULL
-                    copy(reached, ahead(positions, tallies[_NODES] * words), words)
-                    slots[slot] = tallies[_HASHED] = tallies[_NODES] = tallies[_NODES] + 1
-                target = slots[slot] - 1
-                if ended:
-                    last_score, last_end, ending = score[0], target, -1
-            if ended and ending >= 0:  # Most hands end alike, and share an edge.
-                weights[ending] += weight
-            else:
-                if edge == len(target_array):
-                    return _FULL
-                if ended and draws != DECIDING:
-                    ending = edge
-                targets[edge], weights[edge] = target, weight
-                edge += 1
-            if draws == DECIDING:
-                notes[MOVE] = notes[NEXT_MOVE]
-                more = notes[MOVE] != 0
-            else:
-                more = _next_hand(library, taken, kinds)
-        first[node + 1] = edge
-        tallies[_EXPANDED] += 1
-        tallies[_WORK] += work
     return 0

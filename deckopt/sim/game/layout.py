@@ -22,7 +22,8 @@ MOVE = 0
 NEXT_MOVE = 1  # 0 after the last.
 RADIX = 2
 LAPS = 3  # Times round the rules' own loops.
-NOTES = 4
+SCORE = 4  # Room for a double.
+NOTES = 5
 
 MOST_LAPS = 100_000
 

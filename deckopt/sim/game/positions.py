@@ -1,8 +1,7 @@
 """What the sampler and the solver both do with positions."""
 
 import functools
-import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,8 @@ from deckopt.sim.jit import helper
 
 Positions = NDArray[np.uint64]  # The last axis holds the words of one.
 Pointer = Any
+Games = tuple[NDArray[np.float64], NDArray[np.int64]]  # The score of each, and its cards drawn.
+LONGEST_GAME = 100_000  # Draws.
 ROW = limits.DECK_SIZE + 1  # Of the table of binomials.
 
 
@@ -23,6 +24,14 @@ class RulesError(Exception):
     def __init__(self, fault: int, position: Positions, move: int = 0) -> None:
         super().__init__(fault, position, move)
         self.fault, self.position, self.move = fault, position, move
+
+
+class Played(NamedTuple):
+    """One game: each position that the rules saw, the move made in it, and the score."""
+
+    positions: Positions
+    moves: NDArray[np.int64]
+    score: float
 
 
 def openings(shape: Shape, decks: NDArray[np.int64]) -> Positions:
@@ -43,11 +52,6 @@ def binomials() -> NDArray[np.float64]:
     return table
 
 
-def empty_slots(positions: int) -> NDArray[np.int32]:
-    """A hash table for that many. A slot holds 0, or a position's number plus 1."""
-    return np.zeros(2 << math.ceil(math.log2(max(positions, 1))), np.int32)
-
-
 @helper
 def copy(source: Pointer, target: Pointer, words: int) -> None:
     # Positions have at least three words, and a short loop costs more than its work.
@@ -58,18 +62,30 @@ def copy(source: Pointer, target: Pointer, words: int) -> None:
 
 
 @helper
-def find(position: Pointer, known: Pointer, words: int, slots: Pointer, mask: int) -> int:
-    """The slot that holds the position, or the empty one where it belongs."""
-    mixed = np.uint64(0)
-    for word in range(words):
-        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ position[word]) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
-    slot = np.int64(mixed >> np.uint64(32)) & mask
+def home(position: Pointer, words: int, mask: int) -> int:
+    """The slot at which to start looking for a position."""
+    odd, turn = np.uint64(0x9E3779B97F4A7C15), np.uint64(29)
+    mixed = position[0] * odd + position[1] * np.uint64(0x94D049BB133111EB)
+    mixed += position[2] * np.uint64(0xD6E8FEB86659FD93)
+    mixed = (mixed ^ (mixed >> turn) ^ position[words - 1]) * odd
+    for word in range(3, words - 1):
+        mixed = (mixed ^ (mixed >> turn) ^ position[word]) * odd
+    mixed = (mixed ^ (mixed >> turn)) * np.uint64(0xBF58476D1CE4E5B9)
+    return np.int64(mixed >> np.uint64(32)) & mask  # type: ignore[no-any-return]
+
+
+@helper
+def find(
+    position: Pointer, slot: int, known: Pointer, words: int, slots: Pointer, mask: int
+) -> int:
+    """From its home on, the slot that holds the position, or the empty one where it belongs."""
     while slots[slot]:
-        other, word = ahead(known, (slots[slot] - 1) * words), 0
-        while word < words and other[word] == position[word]:
-            word += 1
-        if word == words:
+        other = ahead(known, (slots[slot] - 1) * words)
+        differs = (other[0] ^ position[0]) | (other[1] ^ position[1]) | (other[2] ^ position[2])
+        differs |= other[words - 1] ^ position[words - 1]
+        for word in range(3, words - 1):
+            differs |= other[word] ^ position[word]
+        if not differs:
             break
         slot = (slot + 1) & mask
-    return slot  # type: ignore[return-value]
+    return slot

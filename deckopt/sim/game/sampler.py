@@ -1,4 +1,4 @@
-"""Plays games at random.
+"""Plays games at random, by dealing cards to the rules.
 
 A draw takes one number for each kind of card, not one for each card: how many of that kind turn up
 is read off the hypergeometric distribution, through a table that fills in as it is used. Each draw
@@ -6,7 +6,7 @@ of a game has its own numbers, so similar decks get similar hands.
 """
 
 import functools
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,25 +18,24 @@ from deckopt.sim.game.layout import (
     INTO,
     LAPS,
     LIBRARY,
-    MOVE,
     NOTES,
     Shape,
 )
 from deckopt.sim.game.native import Native, ahead, as_cells, call_rules, pointer
 from deckopt.sim.game.positions import (
+    LONGEST_GAME,
     ROW,
+    Games,
+    Played,
     Pointer,
     Positions,
     RulesError,
     binomials,
     copy,
-    find,
     openings,
 )
 from deckopt.sim.jit import helper, kernel
 from deckopt.sim.random import next_word, stream
-
-LONGEST_GAME = 100_000  # Draws.
 
 _LANES = 64  # Games in step, so that the processor can overlap their look-ups.
 _WORK_A_CALL = 5_000_000  # Then back to Python, which can see Ctrl-C.
@@ -47,65 +46,38 @@ _NEXT_DRAW = np.uint64(0x9E3779B97F4A7C15 * 256 % 2**64)  # Skips 256 words of a
 _ENDLESS = -1
 
 
-class Policy(NamedTuple):
-    """The positions in which best play leaves the rule of thumb, and its moves there."""
-
-    positions: Positions
-    slots: NDArray[np.int32]
-    moves: NDArray[np.int64]
-
-
-USUAL = Policy(np.zeros((0, 0), np.uint64), np.zeros(1, np.int32), np.zeros(0, np.int64))
-
-
-class Played(NamedTuple):
-    """One game: each position that the rules saw, the move made in it, and the score."""
-
-    positions: Positions
-    moves: NDArray[np.int64]
-    score: float
-
-
-def play(
-    rules: Native, shape: Shape, deck: NDArray[np.int64], policy: Policy, seed: int, games: range
-) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """The score of each game, and the cards that it drew."""
+def play(rules: Native, shape: Shape, deck: NDArray[np.int64], seed: int, games: range) -> Games:
     scores, drawn = np.empty(len(games)), np.empty(len(games), np.int64)
-    run = _runner(rules, shape, deck, policy, seed)
+    run, no_trace = _runner(rules, shape, deck, seed), np.zeros((0, 0), np.uint64)
     done = 0
     while done < len(games):
-        more, fault = run(games[done], scores[done:], drawn[done:], USUAL.positions)
+        more, fault = run(games[done], scores[done:], drawn[done:], no_trace)
         done += more
         if fault:
-            follow(rules, shape, deck, policy, seed, games[done])  # Raises, with the position.
-            raise AssertionError("A game failed once and not twice.")
+            follow(rules, shape, deck, seed, games[done])  # Raises, with the position.
     return scores, drawn
 
 
-def follow(
-    rules: Native, shape: Shape, deck: NDArray[np.int64], policy: Policy, seed: int, game: int
-) -> Played:
+def follow(rules: Native, shape: Shape, deck: NDArray[np.int64], seed: int, game: int) -> Played:
     """One game of `play`, step by step."""
-    trace = np.zeros((LONGEST_GAME + 1, shape.words + 1), np.uint64)
-    score = np.empty(1)
-    _, fault = _runner(rules, shape, deck, policy, seed)(game, score, np.empty(1, np.int64), trace)
-    steps = trace[: np.count_nonzero(trace[:, 0])]
-    positions, moves = steps[:, :-1].copy(), steps[:, -1].astype(np.int64)
+    trace, score = np.zeros((LONGEST_GAME + 1, shape.words), np.uint64), np.empty(1)
+    _, fault = _runner(rules, shape, deck, seed)(game, score, np.empty(1, np.int64), trace)
+    positions = trace[: np.count_nonzero(trace[:, 0])]
     if fault:
-        raise RulesError(max(fault, 0), positions[-1], int(moves[-1]))
-    return Played(positions, moves, float(score[0]))
+        raise RulesError(max(fault, 0), positions[-1])
+    return Played(positions, np.zeros(len(positions), np.int64), float(score[0]))
 
 
 def _runner(
-    rules: Native, shape: Shape, deck: NDArray[np.int64], policy: Policy, seed: int
-) -> "functools.partial[tuple[int, int]]":
+    rules: Native, shape: Shape, deck: NDArray[np.int64], seed: int
+) -> Callable[..., tuple[int, int]]:
     side = min(int(deck.sum()) // 16 * 16 + 16, _TABLE_CARDS)
     start = openings(shape, deck[None])[0]
     lanes = np.empty((_LANES, shape.words), np.uint64)
-    scratch = np.zeros(4 * _LANES + NOTES, np.int64)
+    scratch = np.zeros(2 * _LANES + NOTES, np.int64)
     tables = (binomials(), _table(side), side)
     return functools.partial(
-        _play, rules.address, shape.kinds, start, lanes, scratch, *tables, *policy, np.uint64(seed)
+        _play, rules.address, shape.kinds, start, lanes, scratch, *tables, np.uint64(seed)
     )
 
 
@@ -184,9 +156,6 @@ def _play(
     binomial_array: NDArray[np.float64],
     table_array: NDArray[np.uint8],
     side: int,
-    departures: Positions,
-    slot_array: NDArray[np.int32],
-    moves: NDArray[np.int64],
     seed: int,
     first_game: int,
     score_array: NDArray[np.float64],
@@ -194,9 +163,8 @@ def _play(
     trace: Positions,
 ) -> tuple[int, int]:
     """Play for a while. Gives the games done, and the fault of the next game if it has one."""
-    words, lanes, slots = len(start), pointer(lane_array), pointer(slot_array)
+    words, lanes, live = len(start), pointer(lane_array), pointer(scratch)
     choose, table = pointer(binomial_array), pointer(table_array)
-    live = pointer(scratch)
     states, notes = ahead(live, _LANES), ahead(live, 2 * _LANES)
     done = work = 0
     while done < len(score_array) and work < _WORK_A_CALL:
@@ -218,14 +186,9 @@ def _play(
             for at in range(playing):
                 lane = live[at]
                 position = ahead(lanes, lane * words)
-                notes[MOVE] = notes[LAPS] = 0
-                if len(moves):
-                    slot = find(position, pointer(departures), words, slots, len(slot_array) - 1)
-                    notes[MOVE] = pointer(moves)[slots[slot] - 1] if slots[slot] else 0
+                notes[LAPS] = 0
                 if len(trace):
-                    row = ahead(pointer(trace), step * (words + 1))
-                    copy(position, row, words)
-                    row[words] = notes[MOVE]
+                    copy(position, ahead(pointer(trace), step * words), words)
                 cells = as_cells(position)
                 fault = call_rules(rules, cells, notes, ahead(scores, lane))
                 if fault or step == LONGEST_GAME:

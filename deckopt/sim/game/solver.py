@@ -1,8 +1,9 @@
 """Solves a chain: the mean score of every node, with the best move at each choice.
 
-Nodes are swept from the ends back, so one sweep settles a game without cycles. With cycles, each
-node also carries the chance that its value has not yet accounted for, and sweeps go on until that
-is negligible. Where it falls too slowly, the linear equations are solved outright.
+Libraries shrink, so a sweep from the smallest library up meets most nodes after those that they
+lead to, and settles a game without cycles. The exceptions are the hubs, such as the positions
+just after a shuffle. If they are few, their equations are solved outright between sweeps, which
+makes this policy iteration. If not, sweeps go on until what is unaccounted for is negligible.
 """
 
 from typing import NamedTuple
@@ -10,19 +11,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from deckopt.sim.game.chain import Chain
-from deckopt.sim.game.layout import DECIDING, DRAW, ENDED
+from deckopt.sim.game.chain import Chain, TooLargeError
+from deckopt.sim.game.hubs import MERIT, SURE, settle_hubs
+from deckopt.sim.game.layout import DECIDING, DRAW, ENDED, LIBRARY
 from deckopt.sim.game.native import ahead, as_cells, pointer
-from deckopt.sim.game.positions import Positions, RulesError, empty_slots, find
-from deckopt.sim.game.sampler import Policy
+from deckopt.sim.game.policy import Nodes, endless
+from deckopt.sim.game.positions import ROW, Positions, RulesError
 from deckopt.sim.jit import kernel
 
 _PRECISION = 1e-13  # As a share of the range of scores.
-TIE = 1e-11  # A move that gains less is no better than the usual one.
-_SWEEPS = 400  # Before solving outright.
-_EDGES_A_CALL = 50_000_000  # Then back to Python, which can see Ctrl-C.
-
-Nodes = NDArray[np.int32]
+_TIE = 1e-11  # A move that gains less is no better than the usual one.
+_MOST_HUBS = 1000
+_MOST_WORK = 2 * 10**10  # Edges swept.
 
 
 class Solution(NamedTuple):
@@ -36,195 +36,116 @@ class Solution(NamedTuple):
     def score(self) -> float:
         return self.worst + (self.best - self.worst) * min(float(self.merits[0]), 1.0)
 
+    def gains(self, choices: NDArray[np.integer]) -> NDArray[np.float64]:
+        """In merit, of the chosen move over the usual one, if play is best afterwards."""
+        chosen, usual = self.chosen[choices], self.chain.first[choices]
+        return self.merits[self.chain.targets[chosen]] - self.merits[self.chain.targets[usual]]
 
-def solve(chain: Chain, maximise: bool) -> Solution:
-    ends = np.flatnonzero(chain.draws == ENDED)
+    def without_ties(self) -> "Solution":
+        """Back to the usual move where it is as good, unless play could then go on for ever."""
+        chosen, choices = self.chosen.copy(), np.flatnonzero(self.chain.draws == DECIDING)
+        tied = choices[self.gains(choices) < _TIE]
+        chosen[tied] = self.chain.first[tied]
+        safe = not len(tied) or endless(self.chain, chosen) is None
+        return self._replace(chosen=chosen) if safe else self
+
+
+def solve(chain: Chain, kinds: int, maximise: bool) -> Solution:
+    size, draws = len(chain.positions), chain.draws.copy()
+    ends = np.flatnonzero(draws == ENDED)
     if not len(ends):
         raise RulesError(0, chain.positions[-1])
     scores = chain.scores[ends]
     worst, best = (scores.min(), scores.max())[:: 1 if maximise else -1]
-    values = np.zeros((len(chain.positions), 2))  # The merit, and the chance unaccounted for.
-    values[:, 1] = 1
-    values[ends, 0], values[ends, 1] = (scores - worst) / ((best - worst) or 1), 0
+    values = np.zeros((size, 2))  # The merit so far, and the chance that it accounts for.
+    values[ends, MERIT], values[ends, SURE] = (scores - worst) / ((best - worst) or 1), 1
     chosen = chain.first[:-1].copy()
-    order = reachable(chain, None)
-    while not _converge(chain, order, values, chosen):
-        if _solve_outright(chain, values, chosen):
-            break
-    solution = Solution(chain, values[:, 0], chosen, float(worst), float(best))
-    return _without_ties(solution) if (chain.draws == DECIDING).any() else solution
-
-
-def _converge(chain: Chain, order: Nodes, values: NDArray[np.float64], chosen: Nodes) -> bool:
-    batch = min(_SWEEPS, max(1, _EDGES_A_CALL // (len(chain.targets) + 4 * len(order))))
-    graph = (chain.positions, chain.first, chain.targets, chain.weights)
-    return any(_sweep(*graph, order, values, chosen, batch) for _ in range(_SWEEPS // batch))
-
-
-def _solve_outright(chain: Chain, values: NDArray[np.float64], chosen: Nodes) -> bool:
-    """Set the values to those of the chosen moves. True if there is nothing to choose."""
-    from scipy.sparse import identity
-    from scipy.sparse.linalg import spsolve
-
-    steps, can_end = _transitions(chain, chosen)
-    played = reachable(chain, chosen)
-    if not can_end[played].all():
-        raise RulesError(0, chain.positions[played[~can_end[played]][0]])
-    unknown = np.flatnonzero(can_end & (chain.draws != ENDED))
-    known = np.where(chain.draws == ENDED, values[:, 0], 0)
-    equations = identity(len(unknown), format="csc") - steps[unknown][:, unknown].tocsc()
-    values[unknown, 0], values[unknown, 1] = spsolve(equations, steps[unknown] @ known), 0
-    return not (chain.draws == DECIDING).any()
-
-
-def _transitions(chain: Chain, chosen: Nodes) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """The sparse matrix of chances under the chosen moves, and the nodes that can reach an end."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
-
-    size = len(chain.positions)
-    steps = csr_array((chances(chain, chosen), chain.targets, chain.first), (size, size), copy=True)
-    steps.eliminate_zeros()
-    ends = np.flatnonzero(chain.draws == ENDED)
-    return steps, np.isfinite(dijkstra(steps.T, indices=ends, unweighted=True, min_only=True))
-
-
-def chances(chain: Chain, chosen: Nodes) -> NDArray[np.float64]:
-    """Of each edge, when these moves are made."""
-    choices = chain.draws == DECIDING
-    weights = np.where(np.repeat(choices, np.diff(chain.first)), 0, chain.weights)
-    weights[chosen[choices]] = 1
-    return weights
-
-
-def _without_ties(solution: Solution) -> Solution:
-    """Go back to the usual move where it is as good, unless play could then go round for ever."""
-    chain, chosen = solution.chain, solution.chosen.copy()
-    choices = np.flatnonzero(chain.draws == DECIDING)
-    tied = choices[gains(solution, choices) < TIE]
-    chosen[tied] = chain.first[tied]
-    order = reachable(chain, chosen)
-    played, _ = pruned(chain, chosen, order)
-    _, can_end = _transitions(played, played.first[:-1])
-    return solution._replace(chosen=chosen) if can_end.all() else solution
-
-
-def gains(solution: Solution, choices: NDArray[np.int64]) -> NDArray[np.float64]:
-    """In merit, of the chosen move over the usual one, if play is best afterwards."""
-    chain, merits = solution.chain, solution.merits
-    usual = merits[chain.targets[chain.first[choices]]]
-    return merits[chain.targets[solution.chosen[choices]]] - usual  # type: ignore[no-any-return]
-
-
-def pruned(chain: Chain, chosen: Nodes, order: Nodes) -> tuple[Chain, Nodes]:
-    """The chain of the chosen moves alone, and each of its nodes' old numbers.
-
-    Its nodes come before those that they lead to, cycles apart.
-    """
-    old = order[::-1]
-    new = np.empty(len(chain.positions), np.int32)
-    new[old] = np.arange(len(old))
-    choices = chain.draws[old] == DECIDING
-    starts = np.where(choices, chosen[old], chain.first[old])
-    counts = np.where(choices, 1, chain.first[old + 1] - starts)
-    first = np.concatenate([[0], counts.cumsum()]).astype(np.int32)
-    edges = np.repeat(starts - first[:-1], counts) + np.arange(first[-1])
-    targets = new[chain.targets[edges]]
-    return Chain(chain.positions[old], first, targets, chain.weights[edges], chain.work), old
-
-
-def policy(played: Chain) -> Policy:
-    """The moves of a pruned chain, as the sampler looks them up."""
-    choices = np.flatnonzero(played.draws == DECIDING)
-    moves = played.weights[played.first[choices]].astype(np.int64)
-    positions = played.positions[choices[moves != 0]]
-    slots = empty_slots(len(positions))
-    _index(positions, slots)
-    return Policy(positions, slots, moves[moves != 0])
-
-
-def reachable(chain: Chain, chosen: Nodes | None) -> Nodes:
-    """Nodes after those that they lead to, cycles apart; by the chosen moves only, if given."""
-    size = len(chain.positions)
-    starts, stops = chain.first[:-1].copy(), chain.first[1:]
-    if chosen is not None:
-        starts, stops = chosen.copy(), np.where(chain.draws == DECIDING, chosen + 1, stops)
-    order = np.empty(size, np.int32)
-    count = _walk(starts, stops, chain.targets, np.zeros(size, np.uint8), order)
-    return order[:count]
+    order, columns = np.empty(size - len(ends), np.int32), np.empty(size, np.int32)
+    edges = (chain.first, chain.targets)
+    hubs = _arrange(chain.positions, kinds, *edges, np.zeros(2 * ROW + 1, np.int32), order, columns)
+    graph = (draws, *edges, chain.weights, order, chosen, values)
+    for sweeps in range(1, _MOST_WORK // (len(chain.targets) + 10_000)):
+        if 0 < hubs <= _MOST_HUBS and (sweeps > 1 or not (draws == DECIDING).any()):
+            settle_hubs(graph, columns, hubs)
+        settled = _sweep(*graph) < _PRECISION or not hubs
+        if settled and values[0, SURE] > 1 - _PRECISION:
+            return Solution(chain, values[:, MERIT], chosen, float(worst), float(best))
+        if settled and sweeps.bit_count() == 1 and sweeps >= 4:
+            if (stuck := endless(chain, chosen)) is not None:
+                raise RulesError(0, stuck)
+            if values[0, SURE] > 1 - _TIE and sweeps >= 256:  # Only rounding is left.
+                return Solution(chain, values[:, MERIT], chosen, float(worst), float(best))
+    raise TooLargeError
 
 
 @kernel
-def _walk(
-    start_array: Nodes, stop_array: Nodes, targets: Nodes, seen: NDArray[np.uint8], order: Nodes
+def _arrange(
+    positions: Positions,
+    kinds: int,
+    first_array: Nodes,
+    targets: Nodes,
+    start_array: Nodes,
+    order_array: Nodes,
+    column_array: Nodes,
 ) -> int:
-    """Depth first. The path grows down from the end of `order` as the result grows up."""
-    starts, stops, nodes, visited = (
-        pointer(start_array),
-        pointer(stop_array),
-        pointer(order),
-        pointer(seen),
-    )
-    count, top = 0, len(order) - 1
-    nodes[top], visited[0] = 0, 1
-    while top < len(order):
-        node = nodes[top]
-        edge = starts[node]
-        while edge < stops[node] and visited[pointer(targets)[edge]]:
-            edge += 1
-        starts[node] = edge
-        if edge < stops[node]:
-            top -= 1
-            nodes[top] = pointer(targets)[edge]
-            visited[nodes[top]] = 1
-        else:
-            nodes[count] = node
-            count, top = count + 1, top + 1
-    return count
+    """Sort the nodes, ends apart. Number the hubs in `columns` from 1, and give their count."""
+    first, starts, order = pointer(first_array), pointer(start_array), pointer(order_array)
+    size, words, ranks = len(positions), positions.shape[1], pointer(column_array)
+    for node in range(size):
+        cells = as_cells(ahead(pointer(positions), node * words))
+        rank = np.int64(cells[DRAW] <= 0)  # What draws nothing leads to a library as large.
+        for kind in range(kinds):
+            rank += 2 * cells[LIBRARY + kind]
+        ranks[node] = -1 if cells[DRAW] == ENDED else rank
+        if ranks[node] >= 0:
+            starts[rank + 1] += 1
+    for rank in range(2 * ROW):
+        starts[rank + 1] += starts[rank]
+    for node in range(size - 1, -1, -1):
+        if ranks[node] >= 0:
+            order[starts[ranks[node]]] = node
+            starts[ranks[node]] += 1
+    # Now mark: -1 for not yet met, 0 for met, or a hub's number.
+    hubs, columns = 0, ranks
+    for node in range(size):
+        columns[node] = 0 if columns[node] < 0 else -1
+    for at in range(len(order_array)):
+        node = order[at]
+        for edge in range(first[node], first[node + 1]):
+            if columns[pointer(targets)[edge]] < 0:
+                hubs += 1
+                columns[pointer(targets)[edge]] = hubs
+        columns[node] = max(columns[node], 0)
+    return hubs
 
 
 @kernel
 def _sweep(
-    positions: Positions,
+    draw_array: NDArray[np.int16],
     first_array: Nodes,
     target_array: Nodes,
     weight_array: NDArray[np.float64],
     order: Nodes,
-    value_array: NDArray[np.float64],
     chosen_array: Nodes,
-    sweeps: int,
-) -> bool:
-    """Gauss-Seidel sweeps. Merits only rise, and a move changes only for a better one."""
+    value_array: NDArray[np.float64],
+) -> float:
+    """Merits only rise, and a move changes only for a better one. Gives the most a choice rose."""
     first, targets, weights = pointer(first_array), pointer(target_array), pointer(weight_array)
-    values, chosen = pointer(value_array), pointer(chosen_array)
-    for _ in range(sweeps):
-        rise = 0.0
-        for at in range(len(order)):
-            node = pointer(order)[at]
-            draws = as_cells(ahead(pointer(positions), node * positions.shape[1]))[DRAW]
-            merit = unsure = 0.0
-            if draws == DECIDING:
-                taken = chosen[node]
-                merit = values[2 * targets[taken]]
-                for edge in range(first[node], first[node + 1]):
-                    if values[2 * targets[edge]] > merit + _PRECISION / 10:
-                        taken, merit = edge, values[2 * targets[edge]]
-                chosen[node], unsure = taken, values[2 * targets[taken] + 1]
-                rise = max(rise, merit - values[2 * node])
-            elif draws == ENDED:
-                continue
-            else:
-                for edge in range(first[node], first[node + 1]):
-                    merit += weights[edge] * values[2 * targets[edge]]
-                    unsure += weights[edge] * values[2 * targets[edge] + 1]
-            values[2 * node], values[2 * node + 1] = merit, unsure
-        if values[1] < _PRECISION and rise < _PRECISION:
-            return True
-    return False
-
-
-@kernel
-def _index(positions: Positions, slot_array: Nodes) -> None:
-    known, slots, words = pointer(positions), pointer(slot_array), positions.shape[1]
-    for at in range(len(positions)):
-        slots[find(ahead(known, at * words), known, words, slots, len(slot_array) - 1)] = at + 1
+    values, chosen, rise = pointer(value_array), pointer(chosen_array), 0.0
+    for at in range(len(order)):
+        node = pointer(order)[at]
+        merit = sure = 0.0
+        if pointer(draw_array)[node] == DECIDING:
+            taken = chosen[node]
+            merit = values[2 * targets[taken]]
+            for edge in range(first[node], first[node + 1]):
+                if values[2 * targets[edge]] > merit + _PRECISION / 10:
+                    taken, merit = edge, values[2 * targets[edge]]
+            chosen[node], sure = taken, values[2 * targets[taken] + SURE]
+            rise = max(rise, merit - values[2 * node])
+        else:
+            for edge in range(first[node], first[node + 1]):
+                merit += weights[edge] * values[2 * targets[edge]]
+                sure += weights[edge] * values[2 * targets[edge] + SURE]
+        values[2 * node], values[2 * node + SURE] = merit, sure
+    return rise

@@ -59,4 +59,4 @@ def _attempt(
         raise TranslationError(compiler.places, f"rules cannot {error}") from None
     except Exception as error:  # The user's constants can raise anything.
         raise TranslationError(compiler.places, str(error)) from error
-    return Program(str(function.module), compiler.faults), compiler.inlined
+    return Program(str(function.module), compiler.faults), set(compiler.inlined)

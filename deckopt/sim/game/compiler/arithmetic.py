@@ -32,6 +32,8 @@ class Arithmetic(Flow):
         real = is_real(left) or is_real(right) or operation is operator.truediv
         if operation is operator.pow:
             return self._power(left, right)
+        if operation is operator.add and isinstance(left, int) and left == 0:
+            return Number(self.code(right))  # As every sum begins.
         one, other = self.code(left, real), self.code(right, real)
         if operation in _COMPARISONS:
             compare = self.builder.fcmp_ordered if real else self.builder.icmp_signed

@@ -1,24 +1,28 @@
 """Compiles expressions."""
 
 import ast
+import itertools
 import operator
 from abc import ABC
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from deckopt.errors import suggest
+from deckopt.sim.game.compiler import source
 from deckopt.sim.game.compiler.operations import Operations
 from deckopt.sim.game.compiler.values import (
     ABSENT,
     Closure,
     Filtered,
+    Lazy,
     Maybe,
     Number,
     Opaque,
     Scope,
     Span,
     UnsupportedError,
+    collected,
     varies,
 )
 
@@ -44,6 +48,7 @@ OPERATORS: dict[type, Any] = {
     ast.GtE: operator.ge,
 }
 _MOST_NODES = 300_000  # Loops over names and calls are written out, so code can multiply.
+_UNSET = '"{}" has no value yet; set it earlier, before any loop'
 _MOST_ITEMS = 10_000
 
 
@@ -88,7 +93,7 @@ class Expressions(Operations, ABC):
             case ast.Call():
                 return self._call(node)
             case ast.Lambda():
-                return Closure(node, self.scope)
+                return self.closure(node)
         return self._collection(node)
 
     def test(self, node: ast.expr) -> Any:
@@ -103,14 +108,13 @@ class Expressions(Operations, ABC):
             case ast.Dict(keys, values) if all(keys):
                 pairs = zip(filter(None, keys), values, strict=True)
                 return {self.evaluate(key): self.evaluate(value) for key, value in pairs}
-            case ast.ListComp(member, loops) | ast.GeneratorExp(member, loops):
-                items = self._comprehension(member, loops)
-                filtered = any(isinstance(item, Maybe) for item in items)
-                return Filtered(tuple(items)) if filtered else items
+            case ast.GeneratorExp(member, loops):
+                return Lazy(partial(self._comprehension, self.scope, member, loops))
+            case ast.ListComp(member, loops):
+                return collected(Lazy(partial(self._comprehension, self.scope, member, loops)))
             case ast.DictComp(key, value, loops):
-                return dict(
-                    self._comprehension(ast.copy_location(ast.Tuple([key, value]), node), loops)
-                )
+                pair = ast.copy_location(ast.Tuple([key, value]), node)
+                return dict(self._comprehension(self.scope, pair, loops))
             case ast.JoinedStr(pieces):
                 texts = [self._text(piece) for piece in pieces]
                 reason = "use text that changes during the game, except in game.say"
@@ -132,7 +136,7 @@ class Expressions(Operations, ABC):
             if name in scope.names:
                 return self._present(scope.names[name], name)
             if name in scope.local:
-                raise NameError(f'"{name}" has no value yet; set it earlier, before any loop')
+                raise NameError(_UNSET.format(name))
             known += scope.names
             scope = scope.outer
         if name not in scope:
@@ -142,7 +146,7 @@ class Expressions(Operations, ABC):
     def _present(self, value: Any, name: str) -> Any:
         if not isinstance(value, Maybe):
             return value
-        unset = partial(self.fail, f'"{name}" has no value yet')
+        unset = partial(self.fail, _UNSET.format(name))
         return self.fork(value.present, lambda: value.value, unset)
 
     def _short_circuit(self, needs_all: bool, operands: Sequence[ast.expr]) -> Any:
@@ -186,22 +190,39 @@ class Expressions(Operations, ABC):
         """The items of a collection whose length is known."""
         if isinstance(items, Span):
             raise UnsupportedError("do this with a range that changes; use a for statement")
-        if len(items) > _MOST_ITEMS:
+        items = collected(items) if isinstance(items, Lazy) else items
+        members = list(itertools.islice(items, _MOST_ITEMS + 1))
+        if len(members) > _MOST_ITEMS:
             raise UnsupportedError(f"go through more than {_MOST_ITEMS:,} items like this")
-        return list(items)
+        return members
 
     def candidates(self, items: Any) -> Iterator[tuple[Any, Any]]:
         """Whether each possible item of a collection is in it, and the item."""
-        for item in items.items if isinstance(items, Filtered) else self.members(items):
+        if isinstance(items, Lazy):
+            possible: Iterable[Any] = items.items()
+        else:
+            possible = items.items if isinstance(items, Filtered) else self.members(items)
+        for item in possible:
             yield (item.present, item.value) if isinstance(item, Maybe) else (True, item)
 
-    def _comprehension(self, member: ast.expr, loops: Sequence[ast.comprehension]) -> list[Any]:
-        outer = self.scope
-        self.scope = Scope(outer.file, outer)
-        try:
-            return list(self._generate(member, loops, True))
-        finally:
-            self.scope = outer
+    def _comprehension(
+        self, outer: Scope, member: ast.expr, loops: Sequence[ast.comprehension]
+    ) -> Iterator[Any]:
+        inner, items = Scope(outer.file, outer), self._generate(member, loops, True)
+        while True:
+            consumer, self.scope = self.scope, inner
+            self.places.append(self.places[-1])
+            try:
+                item = next(items, ABSENT)
+            finally:
+                self.scope = consumer
+            self.places.pop()
+            if item is ABSENT:
+                return
+            yield item
+
+    def closure(self, node: source.Definition) -> Closure:
+        return Closure(node, self.scope, source.signature(node, self.evaluate))
 
     def _generate(
         self, member: ast.expr, loops: Sequence[ast.comprehension], wanted: Any
@@ -220,6 +241,8 @@ class Expressions(Operations, ABC):
 
     def assign(self, target: ast.expr, value: Any) -> None:
         match target:
+            case ast.Name() if isinstance(value, Lazy):
+                raise UnsupportedError("keep a generator in a variable; use [square brackets]")
             case ast.Name(name):
                 self.scope.names[name] = value
             case ast.Attribute(owner, name):

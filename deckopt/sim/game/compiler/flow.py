@@ -118,6 +118,9 @@ class Flow:
         """Go on from the place where these blocks meet."""
         if not arrivals:
             raise UnreachableError
+        if len(arrivals) == 1:
+            self.builder.position_at_end(arrivals[0][0])
+            return arrivals[0][1]
         blocks, values = zip(*arrivals, strict=True)
         meeting = self.builder.append_basic_block()
         merged = _Meeting(self, meeting, blocks).merge(values)

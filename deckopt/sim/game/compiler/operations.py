@@ -16,18 +16,21 @@ from deckopt.sim.game.compiler.flow import is_real
 from deckopt.sim.game.compiler.values import (
     Closure,
     Filtered,
+    Lazy,
     Memory,
     Number,
+    Opaque,
     Span,
     UnsupportedError,
     Varying,
+    collected,
     is_number,
     varies,
 )
 
 # Only what has no side effects may run while compiling, since both sides of a branch are compiled.
 _PURE = (
-    *(dict, divmod, enumerate, frozenset, len, list, range, reversed, set, sorted, str, tuple, zip),
+    *(dict, enumerate, frozenset, len, list, range, reversed, set, sorted, str, tuple, zip),
     *(pow, *FUNCTIONS, *prelude.BUILT_INS),
 )
 _PURE_METHODS = ("count", "get", "index", "items", "keys", "values")
@@ -72,6 +75,9 @@ class Operations(Arithmetic, ABC):
             return self._contains(left, right)
         if not isinstance(left, Varying) and not isinstance(right, Varying):
             return operation(left, right)
+        for side in (left, right):
+            if isinstance(side, Opaque):
+                side.refuse()
         if operation is operator.is_ and is_number(left) and is_number(right):
             raise UnsupportedError('compare numbers with "is"; use ==')
         if operation is operator.is_:
@@ -154,12 +160,15 @@ class Operations(Arithmetic, ABC):
         if isinstance(function, Closure) or _has_rules(getattr(function, "__func__", function)):
             return self.call(function, list(arguments), keywords)
         _check_pure(function)
+        if isinstance(getattr(function, "__self__", None), dict) and varies(arguments):  # .get()
+            return self.inline(prelude.dict_get, function.__self__, *arguments)
         if function is len:
             return self._length(*arguments)
         if function in prelude.BUILT_INS:
             plain = not keywords and all(isinstance(one, int | float) for one in arguments)
             if not plain:
                 return self.inline(prelude.BUILT_INS[function], *arguments, **keywords)
+        arguments = tuple(collected(one) if isinstance(one, Lazy) else one for one in arguments)
         if function is range and varies(arguments):
             return _span(*arguments)
         if len(arguments) == 1 and isinstance(arguments[0], Varying):
@@ -167,6 +176,8 @@ class Operations(Arithmetic, ABC):
                 return self.function(function, arguments[0])
             if function in (list, tuple) and isinstance(arguments[0], Span | Filtered):
                 return arguments[0]
+        if any(isinstance(one, Varying) for one in arguments):
+            raise UnsupportedError(f"give {function.__name__}() a value that changes in the game")
         known = {name: self._callback(value) for name, value in keywords.items()}
         result = function(*arguments, **known)
         return tuple(result) if function in _ITERATORS else result

@@ -11,7 +11,8 @@ def _itself(item: Any) -> Any:
 
 
 def _extreme(sign: int, values: Any, key: Any, default: Any) -> Any:
-    found = False
+    best: Any = 0
+    record, found = 0, False
     for item in values[0] if len(values) == 1 else values:
         rank = key(item)
         if not found:
@@ -50,6 +51,18 @@ def _all(items: Any) -> bool:
     return not any(not item for item in items)
 
 
+def _next(items: Any, default: Any = _NOTHING) -> Any:
+    for item in items:
+        return item
+    if default is _NOTHING:
+        raise StopIteration
+    return default
+
+
+def _divmod(number: Any, divisor: Any) -> Any:
+    return number // divisor, number % divisor
+
+
 def _abs(number: Any) -> Any:
     return -number if number < 0 else number
 
@@ -60,6 +73,10 @@ def _bool(value: Any) -> bool:
 
 def contains(items: Any, wanted: Any) -> bool:
     return any(item == wanted for item in items)
+
+
+def dict_get(table: Any, key: Any, default: Any = None) -> Any:
+    return table[key] if key in table else default  # noqa: SIM401
 
 
 def filtered_length(items: Any) -> int:
@@ -99,6 +116,8 @@ BUILT_INS: dict[Any, Callable[..., Any]] = {
     sum: _sum,
     any: _any,
     all: _all,
+    next: _next,
+    divmod: _divmod,
     abs: _abs,
     bool: _bool,
 }

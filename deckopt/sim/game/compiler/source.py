@@ -6,22 +6,25 @@ import functools
 import inspect
 import linecache
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from deckopt.sim.game.compiler.values import UnsupportedError
+from deckopt.sim.game.compiler.values import Closure, Scope, UnsupportedError
 
 Definition = ast.FunctionDef | ast.Lambda
 
 
-def definition(function: FunctionType) -> Definition:
+def closure(function: FunctionType) -> Closure:
     code = function.__code__
     source = "".join(linecache.getlines(code.co_filename, function.__globals__))
     found = _definitions(source).get((code.co_firstlineno, code.co_name), [])
     if len(found) != 1:
         raise UnsupportedError(f"use {code.co_name}() without its source; define it in a file")
-    return found[0]
+    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+    enclosed = {name: cell.cell_contents for name, cell in cells}
+    scope = Scope(code.co_filename, ChainMap(enclosed, function.__globals__, vars(builtins)))
+    return Closure(found[0], scope, inspect.signature(function, follow_wrapped=False))
 
 
 @functools.lru_cache(maxsize=32)
@@ -34,12 +37,6 @@ def _definitions(source: str) -> dict[tuple[int, str], list[Definition]]:
         elif isinstance(node, ast.Lambda):
             found.setdefault((node.lineno, "<lambda>"), []).append(node)
     return found
-
-
-def outer_names(function: FunctionType) -> Mapping[str, Any]:
-    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    enclosed = {name: cell.cell_contents for name, cell in cells}
-    return ChainMap(enclosed, function.__globals__, vars(builtins))
 
 
 @functools.lru_cache(maxsize=1024)

@@ -1,7 +1,6 @@
 """Compiles statements, loops and calls."""
 
 import ast
-import inspect
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,12 +11,12 @@ from typing import Any, NoReturn
 from deckopt.sim.game import layout
 from deckopt.sim.game.compiler import source
 from deckopt.sim.game.compiler.expressions import OPERATORS, Expressions
-from deckopt.sim.game.compiler.flow import REAL, WHOLE, Arrival, Variables, is_real
+from deckopt.sim.game.compiler.flow import Arrival, Variables, is_real
 from deckopt.sim.game.compiler.values import (
     Closure,
-    Maybe,
     Memory,
     Number,
+    Opaque,
     Scope,
     Span,
     UnreachableError,
@@ -26,6 +25,7 @@ from deckopt.sim.game.compiler.values import (
 )
 
 ENDLESS_LOOP = f"this loop never ends, or goes round more than {layout.MOST_LAPS:,} times"
+_NOT_A_NUMBER = 'change "{}" in a loop of varying length, unless it always holds a number'
 _LONGEST_UNROLLED = 16
 _COUNTER = " counter"  # No variable can have this name.
 
@@ -49,19 +49,17 @@ class Compiler(Expressions):
         self.notes, self.widened = notes, widened
         self.scope, self.exits = Scope("", {}), _Exits([])
         self.calls: list[ast.AST] = []
-        self.inlined: set[Any] = set()
+        self.inlined: dict[Any, Closure] = {}
 
     def inline(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        if isinstance(function, Closure):
-            node, file, outer = function.node, function.scope.file, function.scope
-            signature = source.signature(node, self.evaluate)
-        else:
-            node, file = source.definition(function), function.__code__.co_filename
-            outer, signature = source.outer_names(function), inspect.signature(function)  # type: ignore[assignment]
-            self.inlined.add(function)
+        if not isinstance(function, Closure):
+            if function not in self.inlined:
+                self.inlined[function] = source.closure(function)
+            function = self.inlined[function]
+        node, outer, file = function.node, function.scope, function.scope.file
         if self.calls.count(node) > 8:
             raise UnsupportedError("use recursion; write a loop")
-        bound = signature.bind(*arguments, **keywords)
+        bound = function.signature.bind(*arguments, **keywords)
         bound.apply_defaults()
         saved, depth = (self.scope, self.exits), len(self.places)
         self.scope = Scope(file, outer, dict(bound.arguments), source.assigned(node))
@@ -111,12 +109,12 @@ class Compiler(Expressions):
                 self._leave(self.exits.breaks, self._variables())
             case ast.Continue():
                 self._leave(self.exits.continues, self._variables())
-            case ast.Raise():
-                self.fail("the rules do not allow this")
+            case ast.Raise(ast.Call(error) | error):
+                self.fail(ast.unparse(error) if error else "RuntimeError")
             case ast.Assert(test):
                 self.fork(self.test(test), bool, partial(self.fail, "the assertion fails"))
             case ast.FunctionDef(name, decorator_list=[]):
-                self.scope.names[name] = Closure(node, self.scope)
+                self.scope.names[name] = self.closure(node)
             case ast.Pass():
                 pass
             case _:
@@ -211,21 +209,21 @@ class Compiler(Expressions):
             if is_number(names[name]):
                 first[name] = self.code(names[name], (node, name) in self.widened)
             else:
-                del names[name]  # The loop may set it afresh, but not read what it was.
+                names[name] = Opaque(_NOT_A_NUMBER.format(name))  # The loop may set it afresh.
         entry, top = self.builder.block, self.builder.append_basic_block()
         self.builder.branch(top)
         self.builder.position_at_end(top)
         for name, code in first.items():
-            names[name] = Number(self.builder.phi(REAL if code.type == REAL else WHOLE))
+            names[name] = Number(self.builder.phi(code.type))
             names[name].code.add_incoming(code, entry)
         return top, {name: names[name] for name in first}
 
     def _close_loop(self, node: ast.stmt, top: Any, carried: dict[str, Number]) -> NoReturn:
         self.visit(node)
         for name, number in carried.items():
-            value = self.scope.names.get(name)
-            if isinstance(value, Maybe) or not is_number(value):
-                raise UnsupportedError(f'keep anything but a number in "{name}" in this loop')
+            value = self.scope.names[name]
+            if not is_number(value):
+                raise UnsupportedError(_NOT_A_NUMBER.format(name))
             if is_real(value) and not is_real(number):
                 self.widened.add((node, name))
                 raise WidenedError

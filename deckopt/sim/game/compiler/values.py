@@ -1,6 +1,8 @@
 """What an expression of the rules can stand for, besides an ordinary Python object."""
 
 import ast
+import inspect
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -50,6 +52,13 @@ class Filtered(Varying):
 
 
 @dataclass(eq=False)
+class Lazy(Varying):
+    """A generator expression. Each item is compiled when it is asked for, as Python would run it."""
+
+    items: Callable[[], Iterator[Any]]
+
+
+@dataclass(eq=False)
 class Span(Varying):
     """A range whose ends vary."""
 
@@ -93,9 +102,15 @@ class Closure:
 
     node: ast.FunctionDef | ast.Lambda
     scope: Scope
+    signature: inspect.Signature
 
 
 ABSENT = Maybe(False, None)
+
+
+def collected(lazy: Lazy) -> list[Any] | Filtered:
+    items = list(lazy.items())
+    return Filtered(tuple(items)) if any(isinstance(item, Maybe) for item in items) else items
 
 
 def is_number(value: Any) -> bool:

@@ -1,0 +1,116 @@
+"""Checks a game against its contract."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from deckopt.game import Rules
+from deckopt.objectives.base import Deck
+from deckopt.objectives.game.loading import find_game
+from deckopt.objectives.game.options import game_options
+from deckopt.objectives.game.program import Program
+from deckopt.sim.game import layout
+
+if TYPE_CHECKING:
+    from deckopt.objectives.game.engine import Engine
+
+_GAMES = 20_000
+_REPLAYS = 20
+_STANDARD_ERRORS = 5  # A sound game fails about once in a million checks.
+
+
+def check_game(
+    game: Rules | str, decks: Iterable[Mapping[str, int]] | None = None, **options: Any
+) -> None:
+    """Check a game, given as itself, by name or as "file.py:function", with these options.
+
+    `decks` give counts by card; the default is an even mix of 20 cards, or of two opening hands.
+    A mistake in the rules, in any position that can arise, raises `InputError`. `AssertionError`
+    means that the rules do one thing in Python and another when compiled, that sampled and exact
+    scores disagree, or that best play is worse than the rule of thumb.
+    """
+    from deckopt.objectives.game.engine import Engine
+
+    rules = game if isinstance(game, Rules) else find_game(game, Path(), allow_code=True).rules
+    checked = game_options(rules, rules.function.__name__, options, ())
+    for counts in _even_mix(rules) if decks is None else decks:
+        deck, scores = np.array(list(counts.values())), []
+        for best in (False, True):
+            program = Program(rules, list(counts), checked, best)
+            program.check_size(int(deck.sum()))
+            if best and not program.chooses:
+                break
+            engine = Engine(program)
+            solvable = math.isfinite(engine.seconds(deck))
+            scores.append(engine.score(deck) if solvable else math.nan)
+            _check_games(engine, deck, scores[-1])
+        gain = (scores[-1] - scores[0]) * (1 if rules.direction == "max" else -1)
+        _require(not gain < -1e-9 * (1 + abs(scores[0])), f"Best play loses {-gain} for {counts}.")
+
+
+def _even_mix(rules: Rules) -> list[dict[str, int]]:
+    if rules.cards is None:
+        raise TypeError("This game takes any cards, so check_game needs `decks`.")
+    each = -(-max(20, 2 * rules.hand) // len(rules.cards))
+    return [dict.fromkeys(rules.cards, each)]
+
+
+def _check_games(engine: "Engine", deck: Deck, exact: float) -> None:
+    from deckopt.objectives.game.engine import DEALT_GAMES
+
+    for first in (0, DEALT_GAMES):  # Early games are dealt, and late ones follow the chain.
+        games = range(first, first + _GAMES)
+        scores, _ = engine.sample(deck, 0, games)
+        again, _ = engine.sample(deck, 0, games[7:100])
+        _require((again == scores[7:100]).all(), "A game depends on more than its seed and number.")
+        for game, score in zip(games[:_REPLAYS], scores, strict=False):
+            _check_replay(engine, deck, game, score)
+        if not math.isnan(exact):
+            _check_mean(engine, deck, exact, float(scores.mean()))
+
+
+def _check_mean(engine: "Engine", deck: Deck, exact: float, mean: float) -> None:
+    """By Bernstein's bound, which also holds for a score that hangs on rare games."""
+    from deckopt.sim.game.traffic import traffic
+
+    chain = engine.solved(deck).chain
+    ends = chain.draws == layout.ENDED
+    misses = chain.scores[ends] - exact
+    variance = traffic(chain).visits[ends] @ misses**2
+    allowed = _STANDARD_ERRORS * math.sqrt(variance / _GAMES) + 10 * abs(misses).max() / _GAMES
+    allowed += 1e-9 * abs(exact)
+    _require(abs(mean - exact) <= allowed, f"Sampling gives {mean}, and solving {exact}.")
+
+
+def _check_replay(engine: "Engine", deck: Deck, game: int, score: float) -> None:
+    played, program = engine.follow(deck, 0, game), engine.program
+    for (before, move), (after, _) in pairwise(
+        [*zip(played.positions, played.moves, strict=True), (None, 0)]
+    ):
+        assert before is not None
+        _, cells, python_score, _ = program.step(before, int(move))
+        if after is None:
+            same = cells[layout.DRAW] == layout.ENDED and math.isclose(python_score, score)
+        else:
+            same = _is_draw(np.array(cells), after.view(np.int16), program.shape.kinds)
+        _require(same, f"Python and the compiled rules differ at: {program.describe(before)}.")
+
+
+def _is_draw(before: Deck, after: Any, kinds: int) -> bool:
+    """Whether the draw that `before` asks for can lead to `after`."""
+    library, into = slice(layout.LIBRARY, layout.LIBRARY + kinds), before[layout.INTO]
+    drawn = before[library] - after[library]
+    if drawn.min() < 0 or drawn.sum() != before[layout.DRAW]:
+        return False
+    before[library] -= drawn
+    before[into : into + kinds] += drawn
+    return bool((before == after)[layout.LIBRARY :].all())
+
+
+def _require(holds: object, message: str) -> None:
+    if not holds:
+        raise AssertionError(message)
