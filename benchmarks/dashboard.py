@@ -3,6 +3,7 @@
 import io
 import time
 from contextlib import nullcontext
+from statistics import median
 from typing import Any
 
 from rich.console import Console
@@ -12,8 +13,8 @@ from benchmarks.harness import Row
 from deckopt.report.live import live_dashboard
 
 _RUNS: dict[str, dict[str, Any]] = {
-    "a sampled search": {"study": "discount-curve", "searcher": "hill-climb", "games": 10**8},
-    "a heat map": {"study": "braintwist", "method": "sample", "searcher": "grid", "games": 10**7},
+    "a sampled search": {"study": "discount-curve", "searcher": "hill-climb", "games": 3 * 10**7},
+    "a heat map": {"study": "braintwist", "method": "sample", "searcher": "grid", "games": 10**6},
 }
 
 
@@ -29,9 +30,9 @@ def _seconds(arguments: dict[str, Any], watched: bool) -> float:
 def measure() -> list[Row]:
     rows = []
     for name, arguments in _RUNS.items():
-        # Turn about, so that a change in the machine's load falls on both.
-        pairs = [(_seconds(arguments, False), _seconds(arguments, True)) for _ in range(5)]
-        alone, watched = map(min, zip(*pairs, strict=True))
-        cost, detail = 100 * (watched / alone - 1), f"{watched:.2f} s against {alone:.2f} s"
+        # Many short pairs, so that a change in the machine's load falls on both halves.
+        pairs = [(_seconds(arguments, False), _seconds(arguments, True)) for _ in range(15)]
+        cost = 100 * (median(watched / alone for alone, watched in pairs) - 1)
+        detail = f"the median of 15 pairs of runs of {median(alone for alone, _ in pairs):.1f} s"
         rows.append(Row(f"The dashboard's cost, with {name}", cost, "%", floor=5, detail=detail))
     return rows

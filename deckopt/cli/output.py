@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Collection, Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,7 +64,8 @@ def _print(document: Document, as_json: bool) -> None:
 
 def tell(text: str) -> None:
     """A line for the person, which is no part of the result."""
-    print(printable(text, sys.stderr.encoding or "utf-8"), file=sys.stderr, flush=True)
+    with suppress(OSError):  # With nobody to read it, the work still goes on.
+        print(printable(text, sys.stderr.encoding or "utf-8"), file=sys.stderr, flush=True)
 
 
 def warn(text: str) -> None:

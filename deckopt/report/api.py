@@ -1,5 +1,6 @@
 """What a result or a comparison can be turned into."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,8 @@ def frame(outcome: Result | Comparison) -> "pandas.DataFrame":
     import pandas
 
     sheet = document(outcome).sheet
-    return pandas.DataFrame(list(sheet.rows), columns=[column.title for column in sheet.columns])
+    rows = [[math.nan if cell is None else cell for cell in row] for row in sheet.rows]
+    return pandas.DataFrame(rows, columns=[column.title for column in sheet.columns])
 
 
 def export(outcome: Result | Comparison, path: Path) -> None:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
+from deckopt.document import Table
 from deckopt.report import sketches
 from deckopt.report.decks import Field, deck_columns, tabulate, width_of
 from deckopt.report.terminal import Page
@@ -17,6 +18,7 @@ _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _STAGES = {
     "compiling": "getting ready (the first run compiles, which takes a while)",
     "confirming": "confirming on fresh games",
+    "measuring": "working out side metrics",
     "rescoring": "scoring the picks again",
 }
 _TABLE_FRAME = 4  # Lines that a table needs besides its rows.
@@ -69,7 +71,7 @@ class Screen:
         lines = self._head(progress, seconds)
         room = self.height - len(lines) - 1
         if progress.table:
-            lines += [Text(), *self.page.table(progress.table)]
+            lines += [Text(), *self._table(progress.table)]
         elif progress.leaders:
             sketched = bool(progress.surface or progress.history)
             lines += [Text(), *self._leaders(progress.leaders, room // 2 if sketched else room)]
@@ -80,6 +82,9 @@ class Screen:
             line.plain = self.page.plain(line.plain)
             line.truncate(self.width)
         return lines[: max(self.height, 1)]
+
+    def _table(self, table: Table) -> list[Text]:
+        return [Text.assemble(*line.pieces) for line in self.page.table(table)]
 
     def _head(self, progress: Progress, seconds: float) -> list[Text]:
         spinner = _SPINNER if self.page.plain(_SPINNER) == _SPINNER else "|/-\\"
@@ -117,7 +122,7 @@ class Screen:
             room = self.width - width_of([rank, *figures, *extras])
             counts = [replace(counts[0], cells=[clipped(text, room) for text in counts[0].texts])]
         title = "Leaders so far" + " (unconfirmed)" * any(margins)
-        return self.page.table(tabulate(title, [rank, *counts, *figures, *extras]))
+        return self._table(tabulate(title, [rank, *counts, *figures, *extras]))
 
     def _sketches(self, progress: Progress, height: int) -> list[Text]:
         """The best score over time and the heat map, side by side."""

@@ -1,14 +1,15 @@
 """A document as lines for a terminal. Words wrap; figures are never broken or cut."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Any
 
+import click
 from rich.cells import cell_len, chop_cells
-from rich.console import Console
-from rich.text import Text
 
 from deckopt.document import Bars, Block, Document, Table, Tree
 from deckopt.report.text import bars_table, cell_texts, numeric_columns, printable, tree_lines
@@ -16,17 +17,37 @@ from deckopt.report.text import bars_table, cell_texts, numeric_columns, printab
 GAP = 2  # Between columns.
 _NARROWEST_TEXT = 16
 _LONGEST_BAR = 40
+_STYLES: dict[str, dict[str, Any]] = {
+    "bold": {"bold": True},
+    "dim": {"dim": True},
+    "cyan": {"fg": "cyan"},
+}
+
+
+class Line:
+    """Pieces of text, each with a style. rich's Text would add a third to the time to start."""
+
+    def __init__(self, *pieces: tuple[str, str]) -> None:
+        self.pieces = pieces
+
+    @property
+    def plain(self) -> str:
+        return "".join(text for text, _ in self.pieces).rstrip()
+
+    @property
+    def coloured(self) -> str:
+        pieces = (click.style(t, **_STYLES[style]) if style else t for t, style in self.pieces)
+        return "".join(pieces)
 
 
 def render(document: Document) -> str:
     """The text for standard output, in colour if that is a terminal."""
-    console = Console()
+    terminal = sys.stdout.isatty()
+    colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     # A file or a pipe has no width, and tools that read lines want them whole.
-    width = console.width if sys.stdout.isatty() or "COLUMNS" in os.environ else sys.maxsize
-    lines = Page(width, console.encoding).document(document)
-    with console.capture() as capture:
-        console.print(Text("\n").join(lines), soft_wrap=True)
-    return capture.get()
+    width = shutil.get_terminal_size().columns if terminal or "COLUMNS" in os.environ else 10**9
+    lines = Page(width, sys.stdout.encoding or "utf-8").document(document)
+    return "".join(f"{line.coloured if colour else line.plain}\n" for line in lines)
 
 
 def bar(fraction: float, width: int) -> str:
@@ -76,15 +97,15 @@ class Page:
     width: int
     encoding: str = "utf-8"
 
-    def document(self, document: Document) -> list[Text]:
+    def document(self, document: Document) -> list[Line]:
         lines = self.paragraph(document.title, "bold")
         for number, block in enumerate(document.blocks):
             if drawn := self.block(block):
                 under_title = number == 0 and isinstance(block, str)
-                lines += drawn if under_title or not lines else [Text(), *drawn]
+                lines += drawn if under_title or not lines else [Line(), *drawn]
         return lines
 
-    def block(self, block: Block) -> list[Text]:
+    def block(self, block: Block) -> list[Line]:
         match block:
             case str():
                 return self.paragraph(block)
@@ -96,19 +117,19 @@ class Page:
                 return self._bars(block)
         return []
 
-    def paragraph(self, text: str, style: str = "") -> list[Text]:
+    def paragraph(self, text: str, style: str = "") -> list[Line]:
         lines = self.plain(text).splitlines()
-        return [Text(part, style) for line in lines for part in wrap(line, self.width)]
+        return [Line((part, style)) for line in lines for part in wrap(line, self.width)]
 
-    def table(self, table: Table) -> list[Text]:
+    def table(self, table: Table) -> list[Line]:
         lines = self.paragraph(table.title, "bold")
         for number, strips in enumerate(self._fit(self._strips(table))):
-            lines += [Text()] * bool(number)
+            lines += [Line()] * bool(number)
             titles = [strip.lines(strip.title)[::-1] for strip in strips]
-            lines += [Text(line, "cyan") for line in _join(strips, titles)[::-1] if line]
-            lines.append(Text(self.plain("─" * _span(strips)), "dim"))
+            lines += [Line((line, "cyan")) for line in _join(strips, titles)[::-1] if line]
+            lines.append(Line((self.plain("─" * _span(strips)), "dim")))
             for row in zip(*(map(strip.lines, strip.cells) for strip in strips), strict=True):
-                lines += map(Text, _join(strips, row))
+                lines += [Line((line, "")) for line in _join(strips, row)]
         return lines + self.paragraph(table.caption, "dim")
 
     def plain(self, text: str) -> str:
@@ -141,13 +162,13 @@ class Page:
             if not waiting:
                 return
 
-    def _tree(self, tree: Tree) -> Iterator[Text]:
+    def _tree(self, tree: Tree) -> Iterator[Line]:
         for guide, label in tree_lines(tree):
             for part in wrap(self.plain(label), max(self.width - len(guide), _NARROWEST_TEXT)):
-                yield Text.assemble((self.plain(guide), "dim"), part)
+                yield Line((self.plain(guide), "dim"), (part, ""))
                 guide = guide.replace("├─", "│ ").replace("└─", "  ")
 
-    def _bars(self, bars: Bars) -> list[Text]:
+    def _bars(self, bars: Bars) -> list[Line]:
         """The figures, each with its bar if there is room."""
         table = bars_table(bars)
         label, *figures = strips = self._strips(table)
@@ -157,15 +178,13 @@ class Page:
             return self.table(table)
         heads = [f"{strip.lines(strip.title)[0]} {'':{room}}" for strip in figures]
         lines = self.paragraph(bars.title, "bold")
-        lines.append(Text((" " * GAP).join([" " * label.width, *heads]), "cyan"))
+        lines.append(Line(((" " * GAP).join([" " * label.width, *heads]), "cyan")))
         for index, name in enumerate(label.cells):
-            line = Text(label.lines(name)[0])
+            pieces = [(label.lines(name)[0], "")]
             for strip, values in zip(figures, bars.series.values(), strict=True):
-                line.append(f"{'':{GAP}}{strip.lines(strip.cells[index])[0]} ")
-                line.append(self.plain(bar(values[index] / top, room)).ljust(room), "cyan")
-            lines.append(line)
-        for line in lines:
-            line.rstrip()
+                pieces.append((f"{'':{GAP}}{strip.lines(strip.cells[index])[0]} ", ""))
+                pieces.append((self.plain(bar(values[index] / top, room)).ljust(room), "cyan"))
+            lines.append(Line(*pieces))
         return lines
 
 

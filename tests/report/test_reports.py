@@ -66,6 +66,12 @@ def test_the_baseline_is_marked_on_its_row(deck):
     assert "baseline" in marked[0]
 
 
+def test_long_names_beside_sampled_figures_give_way_to_bare_counts():
+    outcome = result(point(LOTUS, 0.99, margin=0.0004))
+    assert any(line.startswith("2 18/11/11 0.98930 ") for line in rows(outcome))
+    assert "Decks are Black Lotus / Timetwister / Braingeyser." in rows(outcome)
+
+
 def test_a_hundred_kinds_are_shown_as_changes():
     lines = screen(result(point(MANY_KINDS)))
     assert any("+1 Card with number 9, −1 Card with number 0" in line for line in lines)
