@@ -1,0 +1,47 @@
+"""Phrases that pick cards by type, and conditions that count them."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+UNLIMITED = 999
+OPPONENTS = "opponent"
+
+_WORDS = r"[^\W\d][\w'’ -]*"
+_CONDITION = re.compile(rf"(?:(\d\d?)\+ |(\d\d?)-(\d\d?) )?({_WORDS}?)( in hand)?")
+
+
+class Condition(NamedTuple):
+    """From `least` to `most` other permanents, or cards in hand, fit each phrase."""
+
+    phrases: tuple[str, ...]
+    least: int
+    most: int
+    in_hand: bool
+
+
+def read_condition(text: str) -> Condition:
+    """Reads "Plains or Island", "2+ Basic", "0-2 Land", "Mine and Tower" or "Swamp in hand"."""
+    match = _CONDITION.fullmatch(read_phrase(text))
+    if not match or (" and " in match[4] and (match[1] or match[2] or match[5])):
+        raise ValueError(
+            f'"{text}" is not a condition. '
+            'Write it like "Plains or Island", "2+ Basic", "0-2 Land" or "Swamp in hand".'
+        )
+    least, most = int(match[1] or match[2] or 1), int(match[3] or UNLIMITED)
+    return Condition(tuple(match[4].split(" and ")), least, most, bool(match[5]))
+
+
+def read_phrase(text: str) -> str:
+    return " ".join(text.casefold().replace("colour", "color").split())
+
+
+def fits(phrase: str, types: Collection[str]) -> bool:
+    """Whether a card with these lower-case types fits a phrase like "Basic Plains or Gate"."""
+    return any(
+        all(
+            word in types or (word.startswith("non") and word[3:].lstrip("-") not in types)
+            for word in choice.split()
+        )
+        for choice in read_phrase(phrase).split(" or ")
+    )

@@ -1,0 +1,69 @@
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from deckopt.cli import options
+
+# What `mana` and `tune` have in common.
+list_options = options.together(
+    click.argument("path", metavar="LIST"),
+    click.option("--start", type=click.Choice(["play", "draw", "both"]), help="Default: play."),
+    click.option(
+        "--mulligan", type=click.Choice(["london", "paris", "none"]), help="Default: london."
+    ),
+    click.option(
+        "--players",
+        type=click.IntRange(2, 10),
+        metavar="N",
+        help="Over 2 gives a free mulligan and a draw on turn one. Default: 2, or 4 for Commander.",
+    ),
+    click.option(
+        "--describe",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Your own descriptions of cards, in TOML.",
+    ),
+    options.seed,
+    options.settings,
+    options.cards,
+    options.workers,
+    options.output,
+)
+
+
+def settings_of(given: dict[str, Any]) -> dict[str, Any]:
+    """Takes the options that stand for study keys out of `given`."""
+    keys = {"start": "start", "mulligan": "mulligan", "players": "players", "objective": "name"}
+    chosen = {f"objective.{key}": given.pop(option, None) for option, key in keys.items()}
+    return {**given.pop("settings"), **{key: value for key, value in chosen.items() if value}}
+
+
+def command_line() -> str:
+    return shlex.join(["deckopt", *sys.argv[1:]])
+
+
+@click.command()
+@options.games("Games to play. Default: 400,000.")
+@list_options
+def command(
+    path: str, describe: Path | None, exports: tuple[Path, ...], as_json: bool, **given: Any
+) -> None:
+    """Give the chance to cast each spell of a decklist on curve.
+
+    LIST is a file in any common format, or - for standard input.
+    """
+    from deckopt.cli import output
+    from deckopt.study.mana import check_mana
+    from deckopt.study.real_deck import RealDeck
+
+    output.check_exports(exports)
+    real = RealDeck(path, given.pop("cards"), describe)
+    for note in real.notes:
+        output.warn(note)
+    with output.watch() as listener:
+        document = check_mana(real, settings_of(given), **given, on_progress=listener)
+    output.deliver(replace(document, command=command_line()), as_json=as_json, exports=exports)

@@ -1,0 +1,1 @@
+"""Objectives and reports for cards that have colours and abilities."""

@@ -1,0 +1,1 @@
+"""The game for cards that have colours and abilities."""

@@ -1,0 +1,137 @@
+"""One record holds a study's cards and the game in progress.
+
+numba passes a record as a bare pointer. Separate arrays would have their references counted at
+every call, which costs more than the game itself.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from deckopt import limits
+
+Game = Any  # The record below.
+Record = Any  # One of its parts.
+
+HAND = 7
+MOST_COMMANDERS = 4
+KINDS = limits.CARD_KINDS + MOST_COMMANDERS
+ROOM = limits.DECK_SIZE + MOST_COMMANDERS + 1
+SOURCES = 400
+COSTS = 800
+EVENTS = 4 * ROOM + 2 * limits.TURNS
+
+# One mana is a byte: a bit for each of WUBRGC that it can be, and this one for generic symbols.
+# A symbol is the bits that pay it. Up to seven of either are packed into a word.
+GENERIC = 64
+
+ALWAYS, NEVER, LANDS, COUNT, EACH, IN_HAND = range(6)  # What a condition tests.
+NO_HELP, GIVES_CARDS, GIVES_MANA, PAYS_FOR_ITSELF = range(4)
+PLAY, DRAW, BOTH = range(3)
+NO_MULLIGAN, PARIS, LONDON = range(3)
+MULLIGANS, KEEPS, BOTTOMS, TURN, DRAWS, PLAYS, FINDS, CASTS, CYCLES, RETURNS = range(10)
+
+
+def _record(words: str, **others: Any) -> np.dtype[np.void]:
+    """A record of the 64-bit whole numbers that `words` names, and of other fields."""
+    return np.dtype([*((name, "i8") for name in words.split()), *others.items()], align=True)
+
+
+_TALLY = ("i8", 4)  # See `matching`.
+
+CONDITION = _record("test types least most")
+
+# A permanent that makes mana. A card with a choice as it enters has one source for each choice.
+SOURCE = _record(
+    "kind types is_land makes amount simple "  # Simple: always one mana of the same colours.
+    "colours instead only pay loses_mana reflects lands_make bounces "
+    "wants "  # The types that its conditions look for.
+    "touches hopes",  # For planning: the sets that its mana touches, without and with `instead`.
+    untapped=CONDITION,
+    needs=CONDITION,
+)
+
+COST = _record(
+    "total coloured "  # Numbers of symbols.
+    "colours "  # The number of different coloured symbols.
+    "symbols",
+    need=_TALLY,
+    value="f8",
+)
+
+CARD = _record(
+    "types is_land wants only bounces "
+    "is_cast "  # Whether the game being played has any use for it as a spell.
+    "rank "  # Spells are kept in this order: blanks, then the dearest.
+    "first_cost last_cost "
+    "help help_cost cycles "  # Cycles: `help_cost` buys the search alone, not the spell.
+    "gain "  # The mana that it adds to later turns.
+    "finds_play finds_hand draws "
+    "own_ways way_count "  # Its own sources come first in `ways`, then those that it finds.
+    "brings touches hopes touches_untapped "  # Over the ways that the present deck has.
+    # For `shortcuts`:
+    "makes_mana "  # By itself, whatever else is in play.
+    "boosts "  # It can give more than one mana of the colours that it hopes for.
+    "searches "  # It is a spell that changes what is drawn.
+    "findable sure "  # The sets that it can be relied on to touch.
+    "closes "  # Bit t: it surely enters untapped on turn t.
+    "reliable_until",  # The last turn on which it is surely a source.
+    untapped=CONDITION,  # Whether it can give mana on the turn that it is played.
+    finds_untapped=CONDITION,
+    ways=("i2", SOURCES),
+)
+
+_PERMANENT = _record("source ready")
+_PAYMENT = _record("symbols after")  # Made when the battlefield had `after` permanents.
+
+# The cards seen by some turn.
+_SEEN = _record(
+    "lands reliable_until has_boost has_fetch has_search "
+    "closers all_close "  # The turns on which some land, and every land, enters untapped.
+    "ends_well",  # This turn's draw is no land, or one that enters untapped.
+    fixed=_TALLY,  # The sure colours of the lands that need no choice.
+    open=_TALLY,  # Those of all lands.
+    hoped=_TALLY,
+)
+
+GAME = _record(
+    # The rules.
+    "kinds commanders start mulligan free_mulligans pairs telling changes_lands "
+    # The deck, and its shuffle for one game.
+    "size shuffled random draws_first mulligans dealt kept_lands kept_spells lands_to_bottom "
+    "certain "  # The last turn in `seen`.
+    # One line of play from that shuffle.
+    "line next_card land_count spell_count permanents lands_in_play types wants all_mana "
+    "intricate "  # Some source is not simple, so `supply` is only a guide.
+    "event_count "
+    # One turn.
+    "first_new dropped mana payment_count paid_types returning pooled",
+    supply=_TALLY,  # Of every source.
+    ready=_TALLY,  # Of those that can be tapped this turn.
+    pool_tally=_TALLY,
+    wish=_TALLY,  # The most that any spell of the deck needs.
+    opening_lands=("u1", HAND),
+    opening_spells=("u1", HAND),
+    lands=("u1", ROOM),
+    spells=("u1", ROOM),
+    order=("u1", ROOM),  # Slots, from the top of the library.
+    kind_at=("u1", ROOM),
+    slots=("u1", ROOM),  # Grouped by kind.
+    first_slot=("i2", KINDS + 1),
+    gone=("i8", ROOM),  # The last line in which each slot left the library.
+    seen=(_SEEN, limits.TURNS + 1),
+    board=(_PERMANENT, ROOM),
+    payments=(_PAYMENT, ROOM),
+    pool=("u1", HAND * ROOM),
+    open_spells=("u1", ROOM),
+    plan=("i2", (ROOM, 2)),  # (place in hand, cost)
+    listed=("i8", KINDS),
+    cards=(CARD, KINDS + 1),  # The last is always a blank.
+    sources=(SOURCE, SOURCES),
+    costs=(COST, COSTS),
+    events=("i2", (EVENTS, 2)),
+)
+
+# A spell to be cast on a turn. It is played for by its first cost, and any of its costs will do.
+AIM = _record("turn types first_cost last_cost")
+CASTABLE, EVERY_DROP = 1, 2  # The bits of its outcome.

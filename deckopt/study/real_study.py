@@ -1,0 +1,88 @@
+"""Writes a real deck out as a study that stands by itself."""
+
+from typing import Any
+
+from deckopt.cards.card import BASIC_LANDS
+from deckopt.cards.mana.behaviour import KEYS
+from deckopt.errors import InputError
+from deckopt.objectives.real.base import LISTED
+from deckopt.study.real_deck import RealDeck
+from deckopt.study.settings import Table
+
+Ranges = dict[str, list[int]]
+
+
+def land_ranges(real: RealDeck) -> Ranges:
+    """The lands that are there for their colours, and the basics: each may go or multiply."""
+    lands = [name for name in real.counts if real.is_land(name) and not real.is_utility_land(name)]
+    return {name: [0, sensible_most(real, name)] for name in [*lands, *real.basics()]}
+
+
+def sensible_most(real: RealDeck, name: str) -> int:
+    """The game knows no legend rule, and a Limited deck can only draw on its pool."""
+    listed = real.counts.get(name, 0)
+    if real.is_land(name) and "Legendary" in real.card(name).faces[0].type_line:
+        return max(listed, 1)
+    if real.is_limited and name not in BASIC_LANDS:
+        return listed + real.list.sideboard.get(name, 0) or 1
+    return real.copy_limit(name)
+
+
+def spell_out(real: RealDeck, table: Table, described: bool = True) -> Table:
+    """`deck.cards` holds what may vary or is described anew. Without it, the lands may vary."""
+    deck = dict(table["deck"])
+    given = deck["cards"] if "cards" in deck else land_ranges(real)
+    if not isinstance(given, dict):
+        raise InputError("deck.cards must be a table, such as { Plains = [4, 10] }.")
+    changes = dict(zip(real.look_up(given), given.values(), strict=True))
+    if len(changes) < len(given):
+        raise InputError("deck.cards names one card twice. Name each once.")
+    commanders = {name: _as_table(changes.pop(name, {})) for name in real.list.commanders}
+    deck["cards"] = {
+        name: _card(real, name, _as_table(changes.get(name, {})), described)
+        for name in real.counts | changes
+    }
+    deck.setdefault("size", real.size)
+    deck.setdefault("baseline", dict.fromkeys(deck["cards"], 0) | real.counts)
+    objective = dict(table.get("objective", {}))
+    if described and commanders:
+        leaders = {name: real.properties(name, own) for name, own in commanders.items()}
+        objective.setdefault("commanders", leaders)
+    elif described and real.is_singleton:
+        objective.setdefault("players", 4)
+    if "name" not in objective:
+        objective = {"name": _fitting_objective(real, deck), "mulligan": "london", **objective}
+    return {**table, "deck": deck, "objective": objective}
+
+
+def _as_table(entry: Any) -> Table:
+    return dict(entry) if isinstance(entry, dict) else {"count": entry}
+
+
+def _card(real: RealDeck, name: str, given: Table, described: bool) -> Table:
+    real.check_colours(name)
+    listed, limit = real.counts.get(name, 0), real.copy_limit(name)
+    card = {"count": listed, **given}
+    match card["count"]:
+        case [int(least), int(most)] if least <= min(most, limit):
+            card["count"] = [least, min(most, limit)]
+        case [int(least), _] | int(least) if least > limit:
+            raise InputError(
+                f'deck.cards has {least} of "{name}", but the rules allow this deck {limit}.'
+            )
+    if real.card(name).price is not None:
+        card.setdefault("price", real.card(name).price)
+    if described:
+        own = {key: card.pop(key) for key in list(card) if key in KEYS}
+        card |= {**real.properties(name, own), LISTED: listed}
+    return card
+
+
+def _fitting_objective(real: RealDeck, deck: Table) -> str:
+    """More lands always raise `on-curve`, so it is fair only while the spells stay."""
+    spells_stay = all(
+        card["count"] in (real.counts.get(name, 0), [real.counts.get(name, 0)] * 2)
+        for name, card in deck["cards"].items()
+        if not real.is_land(name)
+    )
+    return "on-curve" if spells_stay and deck["size"] == real.size else "discount-index"

@@ -1,0 +1,131 @@
+"""The study behind `deckopt tune`: what may change in a list, given the user's wishes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from deckopt.cards.card import BASIC_LANDS
+from deckopt.errors import InputError
+from deckopt.study.load import load_study
+from deckopt.study.point import Context, Point
+from deckopt.study.real_deck import RealDeck
+from deckopt.study.real_study import Ranges, land_ranges, sensible_most, spell_out
+from deckopt.study.settings import Table
+
+_TRIAL_GAMES = range(2**40, 2**40 + 40_000)  # Far from those that the search and its check play.
+
+
+@dataclass(frozen=True)
+class Wishes:
+    add: Sequence[str] = ()  # "Caves of Koilos", or "2 Caves of Koilos" for at most two.
+    lock: Sequence[str] = ()
+    free: Sequence[str] = ()
+    lands: tuple[int, int] | None = None
+    budget: float | None = None
+
+
+def tuning_study(real: RealDeck, wishes: Wishes, settings: Mapping[str, Any]) -> Table:
+    """`settings` changes keys of the study, as `--set` does."""
+    listed = sum(count for name, count in real.counts.items() if real.is_land(name))
+    fewest, most = wishes.lands or (listed, listed)
+    ranges = land_ranges(real) | _wished_ranges(real, wishes)
+    locked = {real.listed(name, "--lock") for name in wishes.lock}
+    spells = [
+        name for name in real.counts if not (real.is_land(name) or name in {*locked, *ranges})
+    ]
+    new_spells = sum(
+        top - real.counts.get(name, 0)
+        for name, (_, top) in ranges.items()
+        if not real.is_land(name)
+    )
+    room = {name: sensible_most(real, name) - real.counts[name] for name in spells}
+    if fewest < listed < most and any(room.values()):
+        # With both cuts and extra copies allowed, it would rebuild the curve of the spells too.
+        rise = _gains_from_a_land(real, settings)
+        fewest, most = (listed, most) if rise else (fewest, listed)
+    for name in spells:
+        cuts = max(most - listed, 0) + new_spells * bool(wishes.add)
+        extra = min(max(listed - fewest, 0), room[name])
+        ranges[name] = [max(real.counts[name] - cuts, 0), real.counts[name] + extra]
+    ranges = {name: pair for name, pair in ranges.items() if name not in locked}
+    deck: Table = {"cards": ranges, "limits": []}
+    if any(least < top for name, (least, top) in ranges.items() if not real.is_land(name)):
+        lands = [name for name in real.counts | ranges if real.is_land(name)]
+        deck["limits"].append({"cards": lands, "min": fewest, "max": most})
+    _check_land_count(real, ranges, fewest, most)
+    study = _study(real, deck, settings)
+    if wishes.budget is not None:
+        _add_budget(real, study["deck"], wishes.budget)
+    return study
+
+
+def _study(real: RealDeck, deck: Table, settings: Mapping[str, Any]) -> Table:
+    table = {
+        "title": f"Tuning {real.list.title}",
+        "deck": deck,
+        "objective": {"start": "play", "mulligan": "london"},
+    }
+    return spell_out(real, load_study(table, settings).table)
+
+
+def _wished_ranges(real: RealDeck, wishes: Wishes) -> Ranges:
+    asked = [re.fullmatch(r"(?s)\s*(?:(\d{1,3})x?\s+)?(.*)", text) for text in wishes.add]
+    entries = [(match[1], match[2]) for match in asked if match]
+    ranges = {}
+    for (number, _), name in zip(entries, real.look_up(n for _, n in entries), strict=True):
+        listed = real.counts.get(name, 0)
+        most = listed + int(number) if number else sensible_most(real, name)
+        ranges[name] = [0 if real.is_land(name) else listed, min(most, real.copy_limit(name))]
+    for name in (real.listed(name, "--free") for name in wishes.free):
+        ranges[name] = [0, sensible_most(real, name)]
+    if leaders := ranges.keys() & real.list.commanders.keys():
+        raise InputError(f'"{min(leaders)}" is the commander, and stays as it is. Leave it out.')
+    return ranges
+
+
+def _gains_from_a_land(real: RealDeck, settings: Mapping[str, Any]) -> bool:
+    """Whether the deck does better with one more of its commonest land than with one fewer."""
+    land = max(real.counts, key=lambda n: (real.is_land(n), n in BASIC_LANDS, real.counts[n]))
+    study = _study(real, {"cards": {}, "size": [real.size - 1, real.size + 1]}, settings)
+    study["deck"]["cards"][land]["count"] = [real.counts[land] - 1, real.counts[land] + 1]
+    point = Point(study, Context(Path.cwd()))
+    decks = np.array([point.space.least, point.space.most])
+    fewer, more = point.objective.sample_sums(decks, 0, _TRIAL_GAMES).sum(axis=1)
+    return bool(more >= fewer)
+
+
+def _check_land_count(real: RealDeck, ranges: Ranges, fewest: int, most: int) -> None:
+    bounds = {name: [count, count] for name, count in real.counts.items()} | ranges
+    spells = np.sum([[0, 0], *(pair for n, pair in bounds.items() if not real.is_land(n))], axis=0)
+    if most < real.size - spells[1]:
+        raise InputError(
+            f"--lands: the list has no more copies of its spells to go below "
+            f"{real.size - spells[1]} lands. Offer spells with --add."
+        )
+    if fewest > real.size - max(spells[0], 1) >= real.size - spells[1]:
+        raise InputError(f"--lands: there is room for {real.size - max(spells[0], 1)} at most.")
+
+
+def _add_budget(real: RealDeck, deck: Table, budget: float) -> None:
+    cards = deck["cards"]
+    unpriced = [name for name in cards if "price" not in cards[name] and name not in BASIC_LANDS]
+    if not any("price" in card for card in cards.values()):
+        raise InputError("--budget needs prices, and the card data has none. Use Scryfall's data.")
+    if unpriced:
+        real.notes.append(f"These have no price, and count as free: {'; '.join(unpriced)}.")
+    prices = {name: card.get("price", 0) for name, card in cards.items()}
+    bounds = {name: np.broadcast_to(card["count"], 2) for name, card in cards.items()}
+    optional = sorted(p for name, p in prices.items() for _ in range(np.ptp(bounds[name])))
+    gaps = real.size - sum(least for least, _ in bounds.values())
+    cheapest = sum(prices[name] * bounds[name][0] for name in cards) + sum(optional[:gaps])
+    if round(cheapest, 2) > budget:
+        now = sum(prices[name] * count for name, count in real.counts.items())
+        raise InputError(
+            f"--budget is for the whole main deck, which costs ${now:,.2f} now and "
+            f"${cheapest:,.2f} at the least. Raise it."
+        )
+    deck["limits"].append({"weights": "price", "max": budget})
