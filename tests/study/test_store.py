@@ -98,7 +98,9 @@ def test_a_real_kill(home):
         process.kill()
     assert process.returncode == -signal.SIGKILL
     resumed = deckopt.resume()
-    assert figures(resumed) == figures(deckopt.run("discount-curve", searcher="t-test", settings={"search.paired": True}))
+    assert figures(resumed) == figures(
+        deckopt.run("discount-curve", searcher="t-test", settings={"search.paired": True})
+    )
     assert resumed.best.score == pytest.approx(6.394080, abs=0.01)
 
 
