@@ -59,9 +59,9 @@ def bias() -> list[Row]:
         "strict-curve": (scores.StrictCurve(), LIMITED),
     }
     rows = []
-    for name, (objective, deck) in cases.items():
+    for seed, (name, (objective, deck)) in enumerate(cases.items()):
         bound, decks = _bind(objective, deck)
-        means = bound.sample_sums(decks, 0, range(BIAS_GAMES))[0] / (BIAS_GAMES / BATCHES)
+        means = bound.sample_sums(decks, seed, range(BIAS_GAMES))[0] / (BIAS_GAMES / BATCHES)
         exact = bound.exact(decks)[0]
         errors = abs(means.mean() - exact) / (means.std(ddof=1) / BATCHES**0.5)
         detail = f"{means.mean():.6f} against {exact:.6f}"
@@ -79,12 +79,15 @@ def _against_cpp(command: list, objective: Curve, deck: list[int], games: int) -
     bound, decks = _bind(objective, deck)
     exact, played = bound.exact(decks)[0], bound.sample(decks, 0, range(games))
     arguments = [*command, *map(str, [games, *deck])]
-    runs = [list(map(float, subprocess.check_output(arguments).split())) for _ in range(3)]
-    for mean in runs[0][0], played.mean():
+    ours = theirs = 0.0
+    for _ in range(5):  # By turns, so that other load on the machine falls on both alike.
+        their_mean, seconds = map(float, subprocess.check_output(arguments).split())
+        theirs = max(theirs, games / seconds)
+        seconds = best_seconds(lambda: bound.sample_sums(decks, 0, range(20 * games)), repeats=1)
+        ours = max(ours, 20 * games / seconds)
+    for mean in their_mean, played.mean():
         if abs(mean - exact) > 4 * played.std() / games**0.5:
             raise RuntimeError(f"{command[1]}: a mean of {mean} does not fit the exact {exact}")
-    theirs = games / min(seconds for _, seconds in runs)
-    ours = 20 * games / best_seconds(lambda: bound.sample_sums(decks, 0, range(20 * games)))
     return ours / theirs, f"{ours / 1e6:.0f} against {theirs / 1e6:.1f} million games a second"
 
 

@@ -74,6 +74,14 @@ def test_means_agree_with_the_closed_form(name, mulligan, start):
     assert plain.errors_from(objective, decks, objective.exact(decks)).max() < 4
 
 
+def test_errors_are_as_large_as_those_of_independent_games():
+    objective, decks = bind("mana-spent", [[17, 4, 8, 6, 4, 1]])
+    exact = objective.exact(decks)[0]
+    scores = np.array([objective.sample(decks, seed, range(1024))[0] for seed in range(1000)])
+    errors = (scores.mean(axis=1) - exact) / (scores.std() / 32)
+    assert errors.std() == pytest.approx(1, abs=0.08)
+
+
 def test_ranks_are_the_exact_product_of_a_32_bit_fraction():
     import numba
 

@@ -18,7 +18,7 @@ class Policy:
     def __init__(self, choices: Choices, deck: Counts, values: Floats) -> None:
         self.choices, self.chances, self._values = choices, choices.chances(deck), values
         self._best = np.maximum.reduceat(values, choices.starts, axis=1)
-        self.worth = self._by_mulligans(self._best)  # If kept, with the best bottoms.
+        self.worth = _by_mulligans(self._best)  # If kept, with the best bottoms.
         self.keep = np.empty(self.worth.shape, bool)
         onward = np.zeros((len(values), 1))  # The worth of another mulligan.
         for mulligans in range(HAND, -1, -1):
@@ -45,9 +45,8 @@ class Policy:
         worth = np.take_along_axis(values[:, None], self._chosen, axis=2)
         mean = np.zeros((len(values), 1))
         for mulligans in range(HAND, -1, -1):
-            mean = (
-                np.where(self.keep[:, mulligans], worth[:, mulligans], mean) @ self.chances[:, None]
-            )
+            by_hand = np.where(self.keep[:, mulligans], worth[:, mulligans], mean)
+            mean = (by_hand @ self.chances)[:, None]
         return float(mean.mean())
 
     @cached_property
@@ -56,8 +55,8 @@ class Policy:
         count = self._values.shape[1]
         good = self._values >= _TIE * self._best[:, self.choices.groups]
         numbers = np.where(good, np.arange(count), count)
-        return self._by_mulligans(np.minimum.reduceat(numbers, self.choices.starts, axis=1))
+        return _by_mulligans(np.minimum.reduceat(numbers, self.choices.starts, axis=1))
 
-    @staticmethod
-    def _by_mulligans(groups: NDArray[Any]) -> NDArray[Any]:
-        return groups.reshape(len(groups), -1, HAND + 1).transpose(0, 2, 1)
+
+def _by_mulligans(groups: NDArray[Any]) -> NDArray[Any]:
+    return groups.reshape(len(groups), -1, HAND + 1).transpose(0, 2, 1)
