@@ -126,6 +126,11 @@ class Objective(BaseModel):
         """
         return math.inf if type(self).exact is Objective.exact else 1e-4 * decks
 
+    @property
+    def solves_before_sampling(self) -> bool:
+        """Whether games follow a policy solved for each deck, so that sampling saves nothing."""
+        return False
+
     def cheaper(self) -> Self | None:
         """A faster objective with much the same hills, bound like this one, to climb first."""
         return None

@@ -69,7 +69,11 @@ def is_exact(objective: Objective, method: str, decks: int, seconds: float | Non
         )
     if method != "auto":
         return method == "exact"
-    return not can_sample or is_affordable(objective, decks, seconds)
+    return (
+        not can_sample
+        or objective.solves_before_sampling
+        or is_affordable(objective, decks, seconds)
+    )
 
 
 def is_affordable(objective: Objective, decks: int, seconds: float | None = None) -> bool:

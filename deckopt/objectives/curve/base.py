@@ -97,6 +97,10 @@ class Curve(Objective):
     def games_per_second(self) -> float:
         return 1 / (1.2e-9 * (self.turns + 1) + 5e-8 * (self.mulligan == "best"))
 
+    @property
+    def solves_before_sampling(self) -> bool:
+        return self.mulligan == "best"
+
     def cheaper(self) -> Self | None:
         if (self.start, self.mulligan) == ("play", "none"):
             return None
