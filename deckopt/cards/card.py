@@ -23,7 +23,8 @@ class Face:
     @property
     def types(self) -> frozenset[str]:
         """The card types, without supertypes and subtypes."""
-        return frozenset(re.split(r"—| - ", self.type_line)[0].split()) - _SUPERTYPES
+        words = re.findall(r"\w+", re.split(r"—| - ", self.type_line)[0].title())
+        return frozenset("Kindred" if word == "Tribal" else word for word in words) - _SUPERTYPES
 
 
 @dataclass(frozen=True)

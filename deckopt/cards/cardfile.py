@@ -85,7 +85,7 @@ def _objects(value: Any) -> Iterator[Facts]:
     content = value.get("data", value) if isinstance(value, dict) else value
     if isinstance(content, list):
         yield from content
-    elif "name" in content:
+    elif "name" in content or "type_line" in content:
         yield content
     else:
         yield from map(_from_mtgjson, content.values())

@@ -113,7 +113,7 @@ def describe_source(cards_file: Path | None) -> Document:
         size, state = store.size(), store.state()
     place = str(file or sources.store_path())
     data: dict[str, Cell] = {"path": place, "cards": size, "imported": state.get("imported")}
-    blocks = [f"{size:,} cards in {place}."]
+    blocks = [f"Cards in {place}: {size:,}."]
     if file:
         blocks.append("Cards are read from this file alone, and nothing is downloaded.")
     elif "imported" in state:

@@ -30,7 +30,7 @@ def sizes(decklist):
         f"    4 [M11] {BOLT} (1)",
         f"4 [] {BOLT}",
         f"4 {BOLT}+|M11|[149]",
-        f"4 [[{BOLT}]]",
+        *(f"4 {name}" for name in (f"[[{BOLT}]]", f"_{BOLT}_", f"*{BOLT}*", f"{BOLT}<br>")),
         f"4 [{BOLT}](https://example.org/a)",
         f'"4","{BOLT}"',
         f"4,{BOLT},,",
@@ -116,6 +116,8 @@ PLAIN_LAYOUTS = [
     (f"{MAIN}\n{marked(SIDEBOARD, after=' (sideboard)')}", [60, 15]),
     (f"Spells (36)\n{SPELLS}\nLands (24)\n{LANDS}\nTotal: 60\n\n{SIDEBOARD}", [60, 15]),
     (f"Spells\n{SPELLS}\n\nLands\n{LANDS}\n\nSideboard\nInstants\n{SIDEBOARD}", [60, 15]),
+    (f"Deck: 8 Rack\n{MAIN}\n________\nSideboard: none", [60]),
+    (f"// Orzhov\n// No sideboard yet\n{MAIN}", [60]),
     (f"Deck: Orzhov\n{MAIN}\nTotal: 60", [60]),
     (f"Commander\n1 {LEADER}\n\n{NINETY_NINE}", [99, 0, 1]),
     (f"Commander (1)\n1 {LEADER}\nCreatures (99)\n{NINETY_NINE}", [99, 0, 1]),
@@ -143,6 +145,12 @@ NOTED_LAYOUTS = [
         for title in ("Orzhov by Night", "Burn", "Fatal Push", "2024 Worlds", "Top 8", "4c Mess")
         for gap in ("", "\n")
     ),
+    (f"{MAIN}\nSideboard: {SIDEBOARD}", [60, 15], "more of the sideboard"),
+    (f"{MAIN}\n\n// For game two\n{SIDEBOARD}", [75], "all 75 cards"),
+    (f"{MAIN}\n// 2 Duress", [60], '"2 Duress"'),
+    *((f"{start} Games\n{MAIN}", [60], start) for start in ("2024-05-01", "1.5.24", "5-0")),
+    (f"Commander\n{LEADER}\n\nDeck\n{NINETY_NINE}", [99, 0, 1], "one copy"),
+    (f"Spells (36)\n{SPELLS}\nLands (24)\n{LANDS}\n0 Duress\n60 Cards", [60], "count of 0"),
     (f"8 Rack\n\n{MAIN}", [60], '"8 Rack"'),
     (f"{MAIN}\nSidebord\n{SIDEBOARD}", [60, 15], '"Sidebord"'),
     (f"{MAIN}\n\nMaybeboard\n1 Not a Card", [60], '"Not a Card"'),
@@ -179,6 +187,13 @@ def test_each_guess_is_told(read, saved, text, expected, note):
         assert note in " ".join(decklist.notes)
 
 
+def test_a_list_without_counts(read):
+    names = ["Acquire", "Pain 101", "Pip-Boy 3000", "Duress"]
+    decklist = read("Tricks:\n{}\n{}\n\nGadgets\n{}\n{}".format(*names))
+    assert decklist.main == dict.fromkeys(names, 1)
+    assert read("\n".join(f"{name}\t2" for name in names)).main == dict.fromkeys(names, 2)
+
+
 def test_headings_that_look_like_cards(read, saved):
     text = f"24 LANDS\n{LANDS}\n36 OTHER SPELLS\n{SPELLS}"
     assert sizes(read(text)) == sizes(load_names(saved(text))) == [60]
@@ -192,6 +207,8 @@ def test_headings_that_look_like_cards(read, saved):
     [
         ("20 land\n8 A\n12 B\n20 other", {"land": 20, "A": 8, "B": 12, "other": 20}),
         ("20 Lands\n20 Creatures\n20 Spells", {"Lands": 20, "Creatures": 20, "Spells": 20}),
+        ("land\nland\nAce", {"land": 2, "Ace": 1}),
+        ("Creatures (8)\nA (4)\nB (4)\nSpells (2)\nC (2)", {"A": 4, "B": 4, "C": 2}),
         ("4 Ace\n48 cards", {"Ace": 4, "cards": 48}),
         ("land 17\n2-drop 23", {"land": 17, "2-drop": 23}),
         ("17 land\n3 1-drop\n2 X\n4 7", {"land": 17, "1-drop": 3, "X": 2, "7": 4}),
@@ -221,7 +238,10 @@ BOMB = '<?xml version="1.0"?><!DOCTYPE d [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>
         (f"{SPELLS}\nLightnig Bolt\n{LANDS}", "line 12"),
         ("1 Kalitas", 'Did you mean "Kalitas, Traitor of Ghet"'),
         (f"{SPELLS}\n\n24 Lands\n\nSideboard\n{SIDEBOARD}".replace("24", "23"), '"Lands"'),
-        ("4 Duress\t\t2 Negate", "line 1"),
+        ("4 Duress\t\t2 Negate", "line 1.*two cards"),
+        ("4 Duress, 2 Negate", "line 1.*two cards"),
+        ("4 Duress\n2000 Forest", "line 2.*count"),
+        ('Qty,Name,Notes\n4,Duress,"good\n2,Negate,', "line 2.*never closed"),
         *((f"{count} Forest", "line 1.*count") for count in (10**9, "9" * 5000, "1,000", "1e9")),
         *((f"{count} Forest", "line 1.*not a count") for count in ("-1", "+1", "2.5", "2-3")),
         ("Forest x1000000000", "count"),

@@ -10,9 +10,11 @@ from functools import cache
 import numpy as np
 import pytest
 
+import deckopt
 from deckopt.errors import InputError
 from deckopt.objectives.base import Setup
 from deckopt.objectives.combo.objective import Combo
+from deckopt.testing import check_objective
 
 KARSTEN = {"A": 8, "B": 8, "land": 20, "other": 24}
 PIECES = "A >= 1 and B >= 1 and land >= 2"
@@ -176,6 +178,15 @@ def test_what_would_take_long_is_refused(monkeypatch):
 def test_options_that_do_not_fit(options, message):
     with pytest.raises(InputError, match=message):
         bound(SMALL, "a", **options)
+
+
+def test_the_bundled_study():
+    check_objective("combo-ratios")
+    best = deckopt.run("combo-ratios").best
+    assert list(best.deck.values()) == [21, 7, 7, 1, 24]
+    arguments = {"decks": [best.deck], "method": "sample", "games": 100_000}
+    sampled = deckopt.evaluate("combo-ratios", **arguments).best
+    assert abs(sampled.score - best.score) < 4 * sampled.se
 
 
 def test_the_command_needs_no_card_data(cli, tmp_path):

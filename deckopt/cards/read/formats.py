@@ -10,6 +10,7 @@ from deckopt.cards.read.table import read_table
 from deckopt.cards.read.text import CardData, read_lines
 from deckopt.errors import InputError
 
+_LONGEST_LINE = 20_000
 _OTHER_FORMATS = {
     "rich text": r"\{\\rtf",
     "a PDF": r"%PDF",
@@ -32,8 +33,12 @@ def read_draft(text: str, source: str, data: CardData | None) -> Draft:
         from deckopt.cards.read.markup import read_markup
 
         read_markup(text, draft)
-    elif not read_table(text, draft):
-        read_lines(text, draft, data)
+    else:
+        for number, line in enumerate(text.split("\n"), 1):
+            if len(line) > _LONGEST_LINE:
+                raise draft.error(number, "this line is far too long. Is it the right file?")
+        if not read_table(text, draft):
+            read_lines(text, draft, data)
     _leave_out(draft, "Left out, with a count of 0", [e for e in draft.entries if not e.count])
     counted = draft.within("main", "sideboard", "commanders", "companion")
     guess_sections(draft, data.find([entry.name for entry in counted]) if data else {})

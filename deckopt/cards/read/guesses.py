@@ -10,6 +10,7 @@ from deckopt.cards.read.sections import DECK_SIZES
 
 Known = Mapping[Name, Card]
 
+_LARGEST_POOL = 400  # A longer list is a cube or a collection, and has no sideboard.
 _BASICS = {letters(name) for name in BASIC_LANDS}
 
 
@@ -21,6 +22,11 @@ def guess_sections(draft: Draft, known: Known) -> None:
         _name_commanders(draft, _commanders_apart(draft, known))
     if not draft.within("sideboard"):
         _split_at_gap(draft, known)
+    else:
+        _extend_sideboard(draft)
+    if size(leaders := draft.within("commanders")) > 2:
+        lines = [(entry.line, entry.name.plain) for entry in leaders]
+        draft.note_lines("Read more than two cards as commanders", lines)
     main = draft.within("main")
     if not draft.within("commanders") and size(main) == 100 and _mostly_single(main):
         _name_commanders(draft, _commanders_on_top(main, known))
@@ -101,7 +107,7 @@ def _split_at_gap(draft: Draft, known: Known) -> None:
     """A blank line starts the sideboard, unless it only parts the groups of the main deck."""
     main, leaders = draft.within("main"), size(draft.within("commanders"))
     gaps = [index for index, entry in enumerate(main) if entry.after_gap and index]
-    for index in gaps[:300]:
+    for index in gaps if size(main) <= _LARGEST_POOL else ():
         above, below = main[:index], main[index:]
         if _is_sideboard(above, below, leaders, len(gaps) == 1, known):
             move(below, "sideboard")
@@ -111,11 +117,23 @@ def _split_at_gap(draft: Draft, known: Known) -> None:
                     "since a blank line is above them. If they are not, delete that line."
                 )
             return
-    if gaps:
+    if gaps or size(main) + leaders in (75, 95):
+        across = ", across the blank lines" if gaps else ""
         draft.notes.append(
-            f"Read all {size(main)} cards as the main deck, across the blank lines. "
+            f"Read all {size(main)} cards as the main deck{across}. "
             'If some are a sideboard, write "Sideboard" above them.'
         )
+
+
+def _extend_sideboard(draft: Draft) -> None:
+    """In a typed list, "Sideboard: 2 Negate" may be a heading and its first card in one line."""
+    first, *others = draft.within("sideboard")
+    above = [entry for entry in draft.within("main") if entry.line < first.line]
+    below = draft.within("main")[len(above) :]
+    fits = size(above) in DECK_SIZES and size([first, *below]) <= 15
+    if below and fits and not others and not draft.within("commanders"):
+        move(below, "sideboard")
+        draft.notes.append(f"Read the cards below line {first.line} as more of the sideboard.")
 
 
 def _is_sideboard(

@@ -7,7 +7,7 @@ from deckopt.cards.names import fold, letters
 from deckopt.cards.read.draft import Section
 
 _SPELLINGS: dict[Section, str] = {
-    "main": """deck main maindeck mainboard md decklist library mazo mazzo baralho hauptdeck
+    "main": """deck main maindeck mainboard md decklist mazo mazzo baralho hauptdeck
         deckprincipal mazoprincipal колода デッキ メインデッキ メインボード 덱 套牌 牌库 主牌""",
     "sideboard": """sideboard side sb sidedeck sideboarded réserve reserva banquillo riserva
         outsidegame wishboard сайдборд サイドボード サイド 사이드보드 备牌 備牌""",
@@ -16,7 +16,7 @@ _SPELLINGS: dict[Section, str] = {
         指揮官""",
     "companion": """companion companions cmpn compañero compagnon compagno companheiro gefährte
         спутник 相棒 단짝 行侣 行侶""",
-    "outside": """maybeboard maybe maybes considering acquire acquireboard wishlist scratchpad cuts
+    "outside": """maybeboard maybe maybes considering acquireboard wishlist scratchpad cuts
         extra extradeck attractions stickers contraptions planes schemes""",
 }
 _SECTIONS = {letters(word): name for name, words in _SPELLINGS.items() for word in words.split()}
@@ -46,7 +46,7 @@ def section_suggested(text: str) -> Section | None:
     for known in ("sideboard", "maybeboard", "mainboard", "maindeck"):
         if OSA.distance(word, known) <= 1 or (known in word and len(text.split()) <= 4):
             return _SECTIONS[known]
-    return "commanders" if OSA.distance(word, "commander") <= 1 else None
+    return "commanders" if word in ("comander", "commandr", "commaner") else None
 
 
 def is_group(text: str) -> bool:
@@ -57,3 +57,8 @@ def is_group(text: str) -> bool:
 def is_total(text: str) -> bool:
     """Such as "60 Cards" or "Total: 75"."""
     return not key(text) and re.search(r"(?i)\b(cards|total)\b", text) is not None
+
+
+def is_label(text: str) -> bool:
+    """Whether its words are those of any kind of heading."""
+    return bool(section_named(text)) or is_group(text) or is_total(text)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from deckopt.cards.names import Name, quoted
 from deckopt.cards.read.draft import Draft, Section, tidy
-from deckopt.cards.read.headings import section_named
-from deckopt.cards.read.names import split_name
+from deckopt.cards.read.headings import is_label, key, section_named
+from deckopt.cards.read.names import LONGEST_NAME, split_name
 
 _COMMENT = re.compile(r"//+|#+(?!\d)|;|!(?=side)")
 _BULLET = re.compile(r"(?:[-*+>–—]\s+(?:\[[ x]\]\s+)?|[•·◦▪●‣]\s*)(?=\S)")
@@ -22,10 +22,13 @@ _COUNT_FIRST = re.compile(
     re.VERBOSE,
 )
 _NOT_A_COUNT = re.compile(r"(?:[-+−]\d+|\d+(?:[.,/–-]\d+)+(?<!\.0)|\d+e\+?\d+|\d+[+?])x?(?=\s+\S)")
+_DATE_OR_RECORD = re.compile(r"(199|20\d)\d\b|\d\d?[./-]\d\d?[./-]\d|\d\d?/\d\d\b|[3-9]-[0-2]\b")
 _TIMES_LAST = re.compile(
-    r"(?P<rest>.*?\S)[ \t]+\(?(?:[x×]\s?(?P<count>\d+)|(?P<other>\d+)(?:[x×]|(?=\t)))\)?"
-    r"(?P<more>\t.*|\s+[(\[#*].*)?"
+    r"(?P<rest>.*?\S)[ \t]+\(?"
+    r"(?:[x×]\s?(?P<count>\d+)|(?P<other>\d+(?=[x×])|(?<=\t)\d+(?=\t))[x×]?)"
+    r"\)?(?P<more>\t.*|\s+[(\[#*].*)?"
 )
+_SECOND_CARD = re.compile(r"(?:[,;] |\t|   )\s{0,80}\d\d?x? [^\W\d]{2}")
 _NUMBER_LAST = re.compile(r'(?P<rest>.*?[^\s,;:=–-])[\s,;:=–-]+[("\[]?[xX]?(?P<count>\d+)[)"\]]?')
 
 
@@ -51,7 +54,7 @@ def split_lines(text: str, draft: Draft) -> list[Line]:
         body = content[comment.end() :].strip() if comment else content
         if content.lower() in ("about", "[metadata]"):
             header = content.lower()
-        elif not re.search(r"\w", content) or content.startswith(("```", "LAYOUT ")):
+        elif not re.search(r"[^\W_]", content) or content.startswith(("```", "LAYOUT ")):
             gap = gap or not comment
         elif title := _title(body, header):
             draft.title = draft.title or title[1]
@@ -63,7 +66,12 @@ def split_lines(text: str, draft: Draft) -> list[Line]:
     _join_lone_counts(written, draft)
     for line in written:
         if line.text:
-            _take_apart(line, draft)
+            _take_apart(line, draft, may_be_title=line is written[0])
+    commented = [line for line in lines if line.comment and _COUNT_FIRST.fullmatch(line.text)]
+    draft.note_lines(
+        "Left out, as a comment",
+        [(line.number, quoted(line.text)) for line in commented if not is_label(line.text)],
+    )
     return [line for line in lines if line.text]
 
 
@@ -92,34 +100,49 @@ def _join_lone_counts(lines: list[Line], draft: Draft) -> None:
             line.text = ""
 
 
-def _take_apart(line: Line, draft: Draft) -> None:
+def _take_apart(line: Line, draft: Draft, *, may_be_title: bool) -> None:
     if bullet := _BULLET.match(line.text):
         line.text = line.text[bullet.end() :]
-    text = line.text
-    if prefix := _PREFIX.fullmatch(text):
-        section, rest = section_named(prefix[1] or prefix[3]), prefix[2] or prefix[4]
-        counted = _COUNT_FIRST.fullmatch(rest)
-        if section and re.search(r"[^\W\d_]{2}", re.sub(r"(?i)\bcards\b", "", rest)):
-            if counted or section != "main":
-                line.section, text = section, rest
-            else:  # "Deck: Mono Red"
-                draft.title, text = draft.title or rest, prefix[1]
-                line.text = text
-    if (odd := _NOT_A_COUNT.match(text)) and not text.lower().startswith("+2 mace"):
+    text = _after_prefix(line, draft)
+    is_title = may_be_title and _DATE_OR_RECORD.match(text)
+    odd = _NOT_A_COUNT.match(text)
+    if odd and not is_title and not text.lower().startswith("+2 mace"):
         raise draft.error(
             line.number, f"{quoted(odd[0])} is not a count. Write a whole number, like 4."
         )
-    short = len(text) < 400
+    short = len(text) < LONGEST_NAME
     if match := _COUNT_FIRST.fullmatch(text) or (short and _TIMES_LAST.fullmatch(text)):
-        count = match["count"] or match["other"]
-        if not re.fullmatch(r"(199|20\d)\d", count):  # A year starts a title.
-            line.count = draft.count(line.number, count)
-            text = match["rest"] + (match.groupdict("").get("more") or "")
+        parts = match.groupdict("")
+        if not is_title:
+            line.count = draft.count(line.number, parts["count"] or parts["other"])
+            text = parts["rest"] + parts.get("more", "")
     elif short and (match := _NUMBER_LAST.fullmatch(text)):
         line.count_last = match["count"], split_name(match["rest"])[0]
     line.name, marked = split_name(text)
     line.section = marked or line.section
     if line.count is None and re.search(r"\d", line.name.plain):
         line.name = replace(line.name, shorter=())  # What looks like a remark may be its count.
-    if line.count_last and line.name.printing:
+    if line.name.printing and "\t" not in text:
         line.count_last = None
+    second = _SECOND_CARD.search(re.split(r"\s(?:[#(\[]|//|-\s)", text[:LONGEST_NAME])[0])
+    if line.count is not None and second and not is_label(text[second.start() :]):
+        raise draft.error(line.number, "there seem to be two cards here. Give each its own line.")
+
+
+def _after_prefix(line: Line, draft: Draft) -> str:
+    """The text after "SB:" or "Commander:"."""
+    prefix = _PREFIX.fullmatch(line.text)
+    if not prefix:
+        return line.text
+    word, rest = prefix[1] or prefix[3], prefix[2] or prefix[4]
+    section = section_named(word)
+    if not section or (not key(rest) and not re.match(r"\d+x? \d", rest)):
+        return line.text
+    if key(rest) in ("none", "na"):
+        line.text = ""
+    elif section == "main" and (key(word) == "deck" or not _COUNT_FIRST.fullmatch(rest)):
+        draft.title, line.text = draft.title or rest, word
+    else:
+        line.section = section
+        return rest
+    return line.text

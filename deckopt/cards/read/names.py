@@ -6,11 +6,12 @@ from deckopt.cards.names import Name, printing
 from deckopt.cards.read.draft import Section
 from deckopt.cards.read.headings import key, section_named
 
-_LONGEST = 400  # No name is near this, and it bounds the time that the patterns take.
+LONGEST_NAME = 400  # No name is near this, and it bounds the time that the patterns take.
 _NUMBER = r"#?(?P<number>[\w★†-]{0,8}[\d★][\w★†-]{0,4})"
 _SET_FIRST = re.compile(r"\[(?P<set>\w{0,8})(?:[:#](?P<number>[^\]\s]*))?\]\s*(?=[^\s(])")
 _WRAPPERS = re.compile(
     r'\[\[(.+?)(?:\|.*)?\]\]|\[(.+)\]\(http\S*\)|\*\*(.+)\*\*|`(.+)`|["“](.+)["”]|\[c\](.+)\[/c\]'
+    r"|\*(.+)\*|_([^_]+)_"
 )
 # Each is cut off the end, again and again. A `label` may name a section.
 _ENDINGS = [
@@ -21,7 +22,7 @@ _ENDINGS = [
         r"\s\*(?P<label>[\w: -]+)\*$",
         r"(?<=[^\s|])\|(?P<set>\w*)(?:\|\[(?P<number>[^\]]*)\]|\|.*)?$",
         r"\s\[(?P<categories>[^\[\]]*)\]$",
-        r"\s<[^<>]*>$",
+        r"\s?<[^<>]*>$",
         rf"\s?\((?P<set>\w{{0,8}})\)\s*{_NUMBER}$",
         rf"\s\[(?P<set>\w{{2,6}})\]\s*{_NUMBER}$",
         rf"\s\((?P<set>[A-Z0-9]{{2,6}})[ :]{_NUMBER}\)$",
@@ -37,7 +38,7 @@ _REMARK = re.compile(r"\t|\s(?:\(|#|//|-+\s|[–—]|<-|\|)|;")
 
 def split_name(text: str) -> tuple[Name, Section | None]:
     """The name in what follows a count, and the section if a mark there gives one."""
-    if len(text) > _LONGEST:
+    if len(text) > LONGEST_NAME:
         return Name(text), None
     readings = [text]
     found: dict[str, str] = {}
@@ -56,8 +57,6 @@ def split_name(text: str) -> tuple[Name, Section | None]:
     shorter = []
     for match in reversed(list(_REMARK.finditer(plain))[:4]):
         remark = plain[match.start() :]
-        if re.search(r"(\t|;|//|\|)\s*\d+x?\s+[^\W\d]", remark):
-            break  # A second card on the line is no remark.
         if match.start():
             shorter.append(plain[: match.start()].strip())
             section = section or (None if re.search(r"//|\d", remark) else _label(remark))

@@ -26,6 +26,8 @@ _COLUMNS = {
     "outside": "maybeboard",
 }
 _FLAGS: tuple[Section, ...] = ("outside", "sideboard", "companion", "commanders")
+_BOARDS: dict[str, Section] = {"outside": "sideboard", "acquire": "outside"}
+_END = "\uffff"  # Put after the text, where an open quote takes it into a cell.
 _YES, _NO = ("true", "yes", "y", "x", "1"), ("false", "no", "n", "0", "")
 
 Row = tuple[int, list[str]]
@@ -51,7 +53,7 @@ def read_table(text: str, draft: Draft) -> bool:
 
 
 def _rows(text: str, separator: str, draft: Draft) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True)
     start = 1
     try:
         for row in reader:
@@ -60,7 +62,7 @@ def _rows(text: str, separator: str, draft: Draft) -> Iterator[Row]:
                 yield start, cells
             start = reader.line_num + 1
     except csv.Error:
-        raise draft.error(start, "this line is too long, or a quote is never closed.") from None
+        raise draft.error(start, "a quote is never closed. Close it, or delete it.") from None
 
 
 def _columns(cells: list[str]) -> dict[str, int]:
@@ -92,6 +94,8 @@ def _read_rows(
     skipped = []
     heading: Section = "main"
     for number, cells in rows:
+        if _END in cells[-1]:
+            raise draft.error(number, "a quote is never closed. Close it, or delete it.")
         if cells == header:
             continue
         filled = [cell for cell in cells if cell]
@@ -129,7 +133,7 @@ def _by_column(
 def _section(number: int, row: dict[str, str], draft: Draft) -> Section | None:
     section = None
     if board := row.get("board"):
-        section = "sideboard" if letters(board) == "outside" else headings.section_named(board)
+        section = _BOARDS.get(letters(board)) or headings.section_named(board)
         if not section and not headings.is_group(board) and letters(board)[:-1] != "column":
             raise draft.error(
                 number,

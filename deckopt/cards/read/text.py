@@ -1,8 +1,9 @@
 """Decides which lines of a text list are cards, which are headings, and which is the title."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from itertools import accumulate
 from typing import Protocol
 
 from deckopt.cards.card import Card
@@ -27,19 +28,25 @@ def read_lines(text: str, draft: Draft, data: CardData | None) -> None:
 
 
 class _Sorter:
+    """Judges each line by its words, by the card data if there is any, and by the list's habits."""
+
     def __init__(self, lines: list[Line], draft: Draft, data: CardData | None) -> None:
         self.lines, self.draft, self.data = lines, draft, data
-        self.open = [line for line in lines if not line.comment and not self._is_label(line)]
-        names = [line.name for line in self.open if line.name]
-        names += [line.count_last[1] for line in self.open if line.count_last]
+        self.has_counts = any(line.count is not None for line in lines)
+        self.repeats = Counter(line.text for line in lines)
+        self.candidates = [line for line in lines if not line.comment and not self._is_label(line)]
+        names = [line.name for line in self.candidates if line.name]
+        names += [line.count_last[1] for line in self.candidates if line.count_last]
         self.known = data.find(names) if data else {}
-        counted = sum(line.count is not None for line in self.open)
-        last = sum(line.count_last is not None for line in self.open)
-        bare = len(self.open) - counted - last
-        self.counts_last = last > counted and last >= bare
-        self.counts_optional = bare > counted + last
         self.first = next((line for line in lines if not line.comment), None)
-        self.total = sum(line.count or 0 for line in self.open if not _has_heading_words(line))
+        self._take_counts_last()
+        self.counts_optional = 2 * sum(line.count is None for line in self.candidates) > len(
+            self.candidates
+        )
+        self.total = sum(
+            line.count or 0 for line in self.candidates if not headings.is_label(line.text)
+        )
+        self.first_card = next((line.number for line in lines if line.count is not None), 1)
         self.tallies = self._tallies()
         self.has_free_headings = any(
             self._heads_cards(index) and line.name not in self.known and line is not self.first
@@ -66,10 +73,9 @@ class _Sorter:
                 return self._remark(line)
             return _entry(line, line.count, line.name)
         if self._is_label(line):
+            if not (self.data or self.has_counts or headings.section_named(line.text)):
+                self.skipped.append((line.number, quoted(line.text)))
             return self._heading(line)
-        if line.count_last and line.name not in self.known and self._counts_last(index, line):
-            count, name = line.count_last
-            return _entry(line, self.draft.count(line.number, count), name)
         if not self._is_bare_card(index, line, line.name):
             return self._remark(line)
         if not self.counts_optional and not line.section:
@@ -82,17 +88,14 @@ class _Sorter:
             return False
         if headings.section_named(line.text) or headings.is_total(line.text):
             return True
-        # With no card data, "land 20" may be a card of a list that puts its counts last.
-        may_be_card = not self.data and line.count_last and not self._has_counts_first
-        return headings.is_group(line.text) and not may_be_card
-
-    @cached_property
-    def _has_counts_first(self) -> bool:
-        return any(line.count is not None for line in self.lines)
+        # With no card data, "land" may be a card: one that has its count last, or is repeated.
+        if not (self.data or self.has_counts) and (line.count_last or self.repeats[line.text] > 1):
+            return False
+        return headings.is_group(line.text)
 
     def _heading(self, line: Line) -> Heading:
         section = headings.section_named(line.text)
-        if not section and line.name not in self.known and line is not self.first:
+        if not section and line.name not in self.known and line.number > self.first_card:
             section = headings.section_suggested(line.text)
             if section:
                 self.draft.notes.append(
@@ -111,15 +114,18 @@ class _Sorter:
     def _tallies(self) -> set[int]:
         """The lines like "60 Cards" and "24 Lands" that count other lines."""
         sure, groups = set(), {}
+        counts = [0 if headings.is_label(line.text) else line.count or 0 for line in self.lines]
+        so_far = list(accumulate(counts))
         for index, line in enumerate(self.lines):
-            if line.count is None or line.name in self.known or not _has_heading_words(line):
+            if line.count is None or line.name in self.known or not headings.is_label(line.text):
                 continue
             below, above = self._run(index, 1), self._run(index, -1)
             is_board = headings.section_named(line.text) in ("main", "sideboard")
             if is_board and (self.data or line.count == below or "board" in line.text.lower()):
                 sure.add(line.number)
             elif headings.is_total(line.text):
-                if self.data or line.count in (above, below, self.total) or line.count >= 60:
+                sums = (above, below, so_far[index], self.total)
+                if self.data or line.count in sums or line.count >= 60:
                     sure.add(line.number)
             elif self.data:
                 if line.count in (above, below) or (below and (line.after_gap or not above)):
@@ -135,7 +141,7 @@ class _Sorter:
         while 0 <= index + step < len(self.lines):
             line = self.lines[index + step]
             parted = self.lines[max(index, index + step)].after_gap
-            if line.count is None or _has_heading_words(line) or (parted and total):
+            if line.count is None or headings.is_label(line.text) or (parted and total):
                 break
             total, index = total + line.count, index + step
         return total
@@ -150,11 +156,24 @@ class _Sorter:
         whole = self.total - count in _WHOLE_LISTS and self.total not in _WHOLE_LISTS
         return apart and whole and count > 2 and not self._resembles_card(line)
 
-    def _counts_last(self, index: int, line: Line) -> bool:
-        count, name = line.count_last or ("", None)
-        if self.counts_last:
-            return name in self.known or not (line is self.first and self._stands_apart(index))
-        return name in self.known and count != str(self._run(index, 1))
+    def _take_counts_last(self) -> None:
+        """A number at the end is a count if that is the list's habit, or if a card precedes it."""
+        ending = {
+            line.number
+            for line in self.candidates
+            if line.count_last and line.name not in self.known
+        }
+        counted = sum(line.count is not None for line in self.candidates)
+        is_habit = len(ending) > counted and 2 * len(ending) >= len(self.candidates) - counted
+        for index, line in enumerate(self.lines):
+            if line.count_last and line.number in ending:
+                count, name = line.count_last
+                if name in self.known:  # "Counterspell (4)" may yet head four cards.
+                    is_card = is_habit or not line.after_gap or count != str(self._run(index, 1))
+                else:
+                    is_card = is_habit and not (line is self.first and self._stands_apart(index))
+                if is_card:
+                    line.count, line.name = self.draft.count(line.number, count), name
 
     def _is_bare_card(self, index: int, line: Line, name: Name) -> bool:
         card = self.known.get(name)
@@ -164,11 +183,9 @@ class _Sorter:
             return self._is_unknown_card(index, line)
         if line is self.first and not self.counts_optional:
             # Decks are often named after a card, or by chance after half of one: "Burn".
-            again = any(self.known.get(o.name) is card for o in self.open[1:] if o.name)
+            again = any(self.known.get(o.name) is card for o in self.candidates[1:] if o.name)
             whole = self.total in (40, *_WHOLE_LISTS)
             return not again and not whole and letters(card.name).startswith(letters(name.plain))
-        if line.count_last and line.count_last[1] in self.known:
-            return False  # "Counterspell (4)" above four cards.
         return self.counts_optional or not (self.has_free_headings and self._heads_cards(index))
 
     def _is_unknown_card(self, index: int, line: Line) -> bool:
@@ -177,19 +194,23 @@ class _Sorter:
             return False
         if line is self.first:
             return self.counts_optional and not self._stands_apart(index)
-        if line.name and line.name.printing:
+        above = self.lines[index - 1]
+        is_leader = headings.section_named(above.text) in ("commanders", "companion")
+        if (line.name and line.name.printing) or (is_leader and not line.after_gap):
             return True
         if self.counts_optional:
-            return not re.search(r"\(\d+\)$", line.text)
+            heads = self.data and self.has_free_headings and self._heads_cards(index)
+            return self._resembles_card(line) if heads else not re.search(r"\(\d+\)$", line.text)
         if self.data:
             return not self._heads_cards(index) and self._resembles_card(line)
-        above = self.lines[index - 1]
         return not line.after_gap and not line.count_last and above.count is not None
 
     def _heads_cards(self, index: int) -> bool:
         line, below = self.lines[index], self.lines[index + 1 : index + 2]
         if line.count is not None or line.comment or headings.section_named(line.text):
             return False
+        if self.counts_optional:
+            return line.after_gap and any(not other.after_gap for other in below)
         return line.after_gap and any(other.count is not None for other in below)
 
     def _stands_apart(self, index: int) -> bool:
@@ -200,11 +221,6 @@ class _Sorter:
         if len(self.skipped) > 100:  # This is prose, and each search takes a while.
             return False
         return bool(self.data and line.name and self.data.resembles_card(line.name.plain))
-
-
-def _has_heading_words(line: Line) -> bool:
-    text = line.text
-    return bool(headings.section_named(text) or headings.is_group(text) or headings.is_total(text))
 
 
 def _entry(line: Line, count: int, name: Name) -> Entry:

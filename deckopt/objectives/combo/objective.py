@@ -94,11 +94,12 @@ class Combo(Objective):
 
     def exact_seconds(self, decks: int) -> float:
         if self.mulligan != "none":
-            return decks * 4e-9 * self._work[1]
+            cells, steps = self._work
+            return 1e-7 * cells + decks * 2e-9 * steps
         return decks * (1e-6 + 1e-8 * self._diagram.cells) if self._diagram else math.inf
 
     def games_per_second(self) -> float:
-        return 3e7 / (len(self._attempts) * (self.hand + max(self._draws)) + len(self._kinds.most))
+        return 5e7 / (len(self._attempts) * (self.hand + max(self._draws)) + len(self._kinds.most))
 
     def sample(self, decks: Decks, seed: int, games: range) -> Scores:
         scores = np.zeros((len(decks), len(games)))
@@ -143,7 +144,7 @@ class Combo(Objective):
                 yield f"Put {self.cards[card]} on the bottom."
         for turn, card in enumerate(dealt[last, drawn : drawn + draws], self.turns - draws + 1):
             yield f"Turn {turn}: draw {self.cards[card]}."
-        yield f"The hand {'meets' if met else 'does not meet'} the condition: {self.want}"
+        yield f"The hand {'meets' if met else 'does not meet'} the condition."
 
     def _seat(self, draws: int) -> str:
         return f" on the {'draw' if draws == self.turns else 'play'}" if self.turns else ""

@@ -26,7 +26,7 @@ def describe_odds(decklist: Decklist, want: str, groups: Sequence[str], **option
     deck = np.array(counts)
     chance = float(combo.exact(deck[None])[0])
     blocks: list[Block] = [
-        f"{_percent(chance)}: the exact chance of {want.strip()}",
+        f"{_percent(chance)}: the exact chance of {' '.join(want.split())}",
         _conditions(combo, decklist),
         *combo.explain(deck),
     ]
