@@ -30,12 +30,12 @@ _STEP = Step()
 class _Cells(dict[str, int]):
     """Where each card or counter is kept."""
 
-    def __init__(self, noun: str, cells: Mapping[str, int]) -> None:
+    def __init__(self, noun: str, cells: Mapping[str, int], *others: str) -> None:
         super().__init__(cells)
-        self.noun = noun
+        self.noun, self.others = noun, others  # Other names that may have been meant.
 
     def __missing__(self, name: object) -> NoReturn:
-        hint = suggest(str(name), self) or "Declare it in @rules."
+        hint = suggest(str(name), [*self, *self.others])
         raise InputError(f'the game has no {self.noun} "{name}". {hint}')
 
 
@@ -186,6 +186,9 @@ class Game:
         self._cells[DRAW] = what
 
 
+_ATTRIBUTES = [name for name in (*Game.__annotations__, *vars(Game)) if not name.startswith("_")]
+
+
 @dataclass(frozen=True)
 class Rules:
     """A game, as `@rules` makes it."""
@@ -199,8 +202,8 @@ class Rules:
 
 
 def rules(
-    *,
     cards: Iterable[str] | None = None,
+    *,
     hand: int = 7,
     state: Mapping[str, int] | None = None,
     direction: Literal["max", "min"] = "max",
@@ -214,17 +217,20 @@ def rules(
     direction: Whether a high or a low score is good.
     version: Raise it when the scores change.
     """
+    if callable(cards):
+        raise InputError("write @rules(...), with brackets")
     names = None if cards is None else tuple(cards)
     if names is not None and (isinstance(cards, str) or {type(name) for name in names} != {str}):
         raise InputError('cards must be a list of names, such as ["land", "spell"]')
-    if not isinstance(hand, int) or hand < 0:
-        raise InputError(f"hand must be a number of cards, not {hand!r}")
+    for name, number in (("hand", hand), ("version", version)):
+        if not isinstance(number, int) or number < 0:
+            raise InputError(f"{name} must be a whole number, not {number!r}")
     if direction not in ("max", "min"):
         raise InputError(f'direction must be "max" or "min", not {direction!r}')
     if not isinstance(state or {}, Mapping):
         raise InputError('state must give each name its first value, such as {"mana": 0}')
     for name, first in (state or {}).items():
-        if name in dir(Game) or name in Game.__annotations__:
+        if name in _ATTRIBUTES or str(name).startswith("_"):
             raise InputError(f'the state "{name}" would hide game.{name}; rename it')
         if not isinstance(first, int) or abs(first) > LARGEST:
             raise InputError(f'the state "{name}" must start as a whole number within ±{LARGEST:,}')
@@ -252,7 +258,9 @@ class _Referee:
         self.function, self.options, self.game = rules.function, options, Game()
         own = vars(self.game)
         own.update(cards=tuple(cards), _cells=cells, _notes=notes, _score=score, _kinds=kinds)
-        own.update(_counters=_Cells("state", counters), _best=best, _story=story)
+        own.update(
+            _counters=_Cells("state or method", counters, *_ATTRIBUTES), _best=best, _story=story
+        )
         for at, name in enumerate(layout.ZONES):
             own[name] = Zone(name, cells, layout.LIBRARY + at * shape.kinds, kinds)
 

@@ -27,7 +27,7 @@ LIMIT = Limit(bytes=2**30, work=200_000_000)
 _TRIAL = Limit(bytes=2**27, work=10_000_000)
 _WALKABLE = Limit(bytes=2**24, work=500_000)
 _STEPS_A_SECOND = 2e7
-_DEAREST_BEST_PLAY = 0.02  # Seconds: low enough for a search to choose exact scores.
+_DEAREST_BEST_PLAY = 0.016  # Seconds: low enough for a search to choose exact scores.
 
 # The first games of a seed are dealt. Whoever asks for more repays the cost of the deck's chain,
 # so the rest walk along it. Its number alone decides, so a game is the same whoever asks.
@@ -42,8 +42,8 @@ class Solved(NamedTuple):
     gains: NDArray[np.float64]  # At each node, in score, of its move over the usual one.
 
 
-_SOLVED = Recent[Solved](2**28, lambda solved: solved.chain.nbytes + solved.gains.nbytes)
-_WALKERS = Recent[Walker | None](2**27, lambda walker: walker.nbytes if walker else 1000)
+_SOLVED = Recent[Solved](2**29, lambda solved: solved.chain.nbytes + solved.gains.nbytes)
+_WALKERS = Recent[Walker | None](2**28, lambda walker: walker.nbytes if walker else 1000)
 
 
 class Engine:
@@ -102,7 +102,7 @@ class Engine:
 
     def _chain_within(self, limit: Limit, deck: Deck) -> Chain | None:
         try:
-            return explore(self.rules, self.shape, self._counts(deck), limit)
+            return explore(self.rules, self.shape, self._counts(deck), limit).trimmed()
         except TooLargeError:
             return None
         except RulesError as error:

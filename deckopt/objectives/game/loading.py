@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import NamedTuple
 
 from deckopt import files, plugins
@@ -45,8 +45,10 @@ def find_game(name: str, folder: Path, allow_code: bool) -> Found:
 
 
 def _as_rules(found: object, what: str) -> Rules:
-    if not isinstance(found, Rules):
-        raise InputError(f"{what} is not a game. Put @rules(...) from deckopt.game above it.")
+    if not (isinstance(found, Rules) and isinstance(found.function, FunctionType)):
+        raise InputError(
+            f"{what} is not a game. Put @rules(...) from deckopt.game above a function."
+        )
     return found
 
 

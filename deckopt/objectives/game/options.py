@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ConfigDict, PydanticUserError, TypeAdapter, ValidationError
 
 from deckopt.errors import InputError, suggest
 from deckopt.game import Rules
@@ -44,6 +44,10 @@ def _value(parameter: inspect.Parameter, game: str, given: Mapping[str, Any]) ->
         kind = type(default) if isinstance(default, int | float | str) else Any
     try:
         return TypeAdapter(kind, config=_STRICT).validate_python(given[name])
+    except PydanticUserError:
+        raise InputError(
+            f"A study cannot set objective.{name}: {game} makes it a {kind}."
+        ) from None
     except ValidationError as error:
         reason = error.errors()[0]["msg"].removeprefix("Input ")
         raise InputError(f"objective.{name} {reason}, not {given[name]!r}.") from None

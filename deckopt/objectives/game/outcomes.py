@@ -48,8 +48,8 @@ def _exact(engine: Engine, deck: Deck) -> Iterable[Batch]:
     chain = engine.solved(deck).chain
     visits, endings = traffic(chain)
     if engine.program.wins_or_loses:
-        drawn, won = np.indices(endings.shape)
-        return [(won.astype(np.float64), drawn, endings)]
+        drawn, won = np.divmod(np.arange(endings.size), 2)
+        return [(won.astype(np.float64), drawn, endings.ravel())]
     ends = chain.draws == ENDED
     return [(chain.scores[ends], np.zeros(0, np.int64), visits[ends])]
 

@@ -33,6 +33,7 @@ from deckopt.sim.game.positions import (
     find,
     home,
     openings,
+    whole,
 )
 from deckopt.sim.jit import helper, kernel
 
@@ -59,6 +60,16 @@ class Chain(NamedTuple):
     targets: NDArray[np.int32]
     weights: NDArray[np.float64]  # Chances; at a choice, the moves, with the usual one first.
     work: int
+
+    def trimmed(self) -> "Chain":
+        """Without the spare room that exploring leaves behind its arrays."""
+        arrays = (
+            self.positions.copy(),
+            self.first.copy(),
+            self.targets.copy(),
+            self.weights.copy(),
+        )
+        return Chain(*arrays, self.work)
 
     @property
     def nbytes(self) -> int:
@@ -134,7 +145,7 @@ def _branch_out(
     blank = ahead(batch, _BATCH * words)
     while node < tallies[_NODES] and edge < full and work < _WORK_A_CALL:
         before = ahead(positions, node * words)
-        draws, library = np.int64(as_cells(before)[DRAW]), ahead(as_cells(before), LIBRARY)
+        draws, library = whole(as_cells(before)[DRAW]), ahead(as_cells(before), LIBRARY)
         cards = 0
         for kind in range(kinds):
             cards += library[kind]

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from deckopt.sim.game.layout import DECIDING, DRAW, INTO, LIBRARY
 from deckopt.sim.game.native import ahead, as_cells, pointer
-from deckopt.sim.game.positions import ROW, Pointer, Positions, binomials
+from deckopt.sim.game.positions import ROW, Pointer, Positions, binomials, whole
 from deckopt.sim.jit import helper, kernel
 
 
@@ -20,7 +20,7 @@ def after_hand(position: Positions, kinds: int, number: int) -> Positions:
 def first_hand(library: Pointer, taken: Pointer, draws: int, kinds: int) -> None:
     """The first way to take that many cards from the first kinds."""
     for kind in range(kinds):
-        taken[kind] = min(draws, np.int64(library[kind]))
+        taken[kind] = min(draws, whole(library[kind]))
         draws -= taken[kind]
 
 
@@ -62,7 +62,7 @@ def _take_numbered(
     choose: NDArray[np.float64],
 ) -> None:
     cells = as_cells(pointer(position))
-    first_hand(ahead(cells, LIBRARY), pointer(taken), np.int64(cells[DRAW]), kinds)
+    first_hand(ahead(cells, LIBRARY), pointer(taken), whole(cells[DRAW]), kinds)
     for _ in range(number):
         next_hand(ahead(cells, LIBRARY), pointer(taken), kinds)
     take(cells, pointer(taken), kinds, pointer(choose))

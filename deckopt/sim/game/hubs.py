@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 from deckopt.sim.game.layout import DECIDING, ENDED
 from deckopt.sim.game.native import ahead, pointer
 from deckopt.sim.game.policy import Nodes
-from deckopt.sim.game.positions import Pointer
+from deckopt.sim.game.positions import Pointer, whole
 from deckopt.sim.jit import helper, kernel
 
 MERIT, SURE, _HUBS = range(3)  # The columns of an equation. A node's value has the first two.
+# A chain's draws, first edges, targets and weights; the order of a sweep; moves; values.
+Graph = tuple[Any, Nodes, Nodes, Any, Nodes, Nodes, Any]
 _MOST_TERMS = 2**26
 
 
-def settle_hubs(graph: tuple[NDArray[Any], ...], columns: Nodes, hubs: int) -> None:
+def settle_hubs(graph: Graph, columns: Nodes, hubs: int) -> None:
     """Set their values to what they are under the chosen moves."""
     rows = np.zeros(len(columns), np.int32)
     draws, first, targets, _, order, chosen, _ = graph
@@ -28,8 +30,8 @@ def settle_hubs(graph: tuple[NDArray[Any], ...], columns: Nodes, hubs: int) -> N
 def _edges(node: int, draws: Pointer, first: Pointer, chosen: Pointer) -> tuple[int, int]:
     """Those that play can take from a node."""
     if draws[node] == DECIDING:
-        return np.int64(chosen[node]), np.int64(chosen[node]) + 1  # type: ignore[return-value]
-    return np.int64(first[node]), np.int64(first[node + 1])  # type: ignore[return-value]
+        return whole(chosen[node]), whole(chosen[node]) + 1
+    return whole(first[node]), whole(first[node + 1])
 
 
 @kernel

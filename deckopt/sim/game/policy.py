@@ -15,7 +15,7 @@ def pruned(chain: Chain, chosen: Nodes) -> tuple[Chain, Nodes]:
     """The chain of the chosen moves alone, and each of its nodes' old numbers."""
     choices = chain.draws == DECIDING
     if not choices.any():
-        return chain, np.arange(len(choices), dtype=np.int32)
+        return chain.trimmed(), np.arange(len(choices), dtype=np.int32)
     stops = np.where(choices, chosen + 1, chain.first[1:])
     old = _reached(chosen, stops, chain.targets, np.zeros(1, np.int32))
     new = np.empty(len(choices), np.int32)

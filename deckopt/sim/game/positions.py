@@ -1,7 +1,8 @@
 """What the sampler and the solver both do with positions."""
 
 import functools
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from deckopt.sim.jit import helper
 
 Positions = NDArray[np.uint64]  # The last axis holds the words of one.
 Pointer = Any
+whole = cast(Callable[[Any], int], np.int64)  # In a kernel, int() would keep a narrow type.
 Games = tuple[NDArray[np.float64], NDArray[np.int64]]  # The score of each, and its cards drawn.
 LONGEST_GAME = 100_000  # Draws.
 ROW = limits.DECK_SIZE + 1  # Of the table of binomials.
@@ -71,7 +73,7 @@ def home(position: Pointer, words: int, mask: int) -> int:
     for word in range(3, words - 1):
         mixed = (mixed ^ (mixed >> turn) ^ position[word]) * odd
     mixed = (mixed ^ (mixed >> turn)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(mixed >> np.uint64(32)) & mask  # type: ignore[no-any-return]
+    return whole(mixed >> np.uint64(32)) & mask
 
 
 @helper

@@ -7,6 +7,7 @@ of a game has its own numbers, so similar decks get similar hands.
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,7 @@ from deckopt.sim.game.positions import (
     binomials,
     copy,
     openings,
+    whole,
 )
 from deckopt.sim.jit import helper, kernel
 from deckopt.sim.random import next_word, stream
@@ -74,7 +76,7 @@ def _runner(
     side = min(int(deck.sum()) // 16 * 16 + 16, _TABLE_CARDS)
     start = openings(shape, deck[None])[0]
     lanes = np.empty((_LANES, shape.words), np.uint64)
-    scratch = np.zeros(2 * _LANES + NOTES, np.int64)
+    scratch = np.zeros(3 * _LANES + NOTES, np.int64)
     tables = (binomials(), _table(side), side)
     return functools.partial(
         _play, rules.address, shape.kinds, start, lanes, scratch, *tables, np.uint64(seed)
@@ -99,7 +101,7 @@ def _copies_drawn(
     bucket = luck >> (32 - _BUCKET_BITS)
     entry = ((draws * side + cards) * side + copies << _BUCKET_BITS) + bucket
     if tabled and table[entry]:
-        return np.int64(table[entry]) - 1  # type: ignore[no-any-return]
+        return whole(table[entry]) - 1
     these, others = ahead(choose, copies * ROW), ahead(choose, (cards - copies) * ROW)
     scale = 2.0**32 / choose[cards * ROW + draws]
     drawn, most = max(0, draws + copies - cards), min(draws, copies)
@@ -117,15 +119,15 @@ def _copies_drawn(
 def _deal(
     cells: Pointer, kinds: int, state: np.uint64, choose: Pointer, table: Pointer, side: int
 ) -> None:
-    draws, library, zone = np.int64(cells[DRAW]), ahead(cells, LIBRARY), ahead(cells, cells[INTO])
+    draws, library, zone = whole(cells[DRAW]), ahead(cells, LIBRARY), ahead(cells, cells[INTO])
     cells[DRAW], cells[INTO] = DECIDING, 0
-    cards = np.int64(library[0]) + library[1]
+    cards = whole(library[0]) + library[1]
     for kind in range(2, kinds):
         cards += library[kind]
     if 4 * draws < kinds:  # Few cards of many kinds are quicker one at a time.
         for taken in range(draws):
             state, word = next_word(state)
-            place, kind = np.int64(word >> np.uint64(32)) * (cards - taken) >> 32, 0
+            place, kind = whole(word >> np.uint64(32)) * (cards - taken) >> 32, 0
             while place >= library[kind]:
                 place -= library[kind]
                 kind += 1
@@ -136,7 +138,7 @@ def _deal(
     for kind in range(kinds - 1):
         if kind % 2 == 0:
             state, word = next_word(state)
-        copies, luck = np.int64(library[kind]), np.int64(word >> np.uint64(32))
+        copies, luck = whole(library[kind]), whole(word >> np.uint64(32))
         word <<= np.uint64(32)
         drawn = _copies_drawn(cards, copies, draws, luck, choose, table, side)
         library[kind] -= drawn
@@ -156,7 +158,7 @@ def _play(
     binomial_array: NDArray[np.float64],
     table_array: NDArray[np.uint8],
     side: int,
-    seed: int,
+    seed: Any,
     first_game: int,
     score_array: NDArray[np.float64],
     drawn_array: NDArray[np.int64],
@@ -165,14 +167,14 @@ def _play(
     """Play for a while. Gives the games done, and the fault of the next game if it has one."""
     words, lanes, live = len(start), pointer(lane_array), pointer(scratch)
     choose, table = pointer(binomial_array), pointer(table_array)
-    states, notes = ahead(live, _LANES), ahead(live, 2 * _LANES)
+    states, lengths, notes = ahead(live, _LANES), ahead(live, 2 * _LANES), ahead(live, 3 * _LANES)
     done = work = 0
     while done < len(score_array) and work < _WORK_A_CALL:
         scores, drawn = ahead(pointer(score_array), done), ahead(pointer(drawn_array), done)
         playing = block = min(_LANES, len(score_array) - done)
         for lane in range(block):
             copy(pointer(start), ahead(lanes, lane * words), words)
-            live[lane], drawn[lane] = lane, 0
+            live[lane], drawn[lane], lengths[lane] = lane, 0, 0
             states[lane] = stream(seed, first_game + done + lane)
         step = 0
         while playing:
@@ -191,7 +193,8 @@ def _play(
                     copy(position, ahead(pointer(trace), step * words), words)
                 cells = as_cells(position)
                 fault = call_rules(rules, cells, notes, ahead(scores, lane))
-                if fault or step == LONGEST_GAME:
+                lengths[lane] += 1 + (notes[LAPS] >> 7)  # Long loops count as draws too.
+                if fault or lengths[lane] > LONGEST_GAME:
                     return done + lane, fault if fault else _ENDLESS
                 work += words + notes[LAPS]
                 live[going_on] = lane

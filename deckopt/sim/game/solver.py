@@ -16,7 +16,7 @@ from deckopt.sim.game.hubs import MERIT, SURE, settle_hubs
 from deckopt.sim.game.layout import DECIDING, DRAW, ENDED, LIBRARY
 from deckopt.sim.game.native import ahead, as_cells, pointer
 from deckopt.sim.game.policy import Nodes, endless
-from deckopt.sim.game.positions import ROW, Positions, RulesError
+from deckopt.sim.game.positions import ROW, Positions, RulesError, whole
 from deckopt.sim.jit import kernel
 
 _PRECISION = 1e-13  # As a share of the range of scores.
@@ -39,7 +39,8 @@ class Solution(NamedTuple):
     def gains(self, choices: NDArray[np.integer]) -> NDArray[np.float64]:
         """In merit, of the chosen move over the usual one, if play is best afterwards."""
         chosen, usual = self.chosen[choices], self.chain.first[choices]
-        return self.merits[self.chain.targets[chosen]] - self.merits[self.chain.targets[usual]]
+        targets = self.chain.targets
+        return np.asarray(self.merits[targets[chosen]] - self.merits[targets[usual]])
 
     def without_ties(self) -> "Solution":
         """Back to the usual move where it is as good, unless play could then go on for ever."""
@@ -93,7 +94,7 @@ def _arrange(
     size, words, ranks = len(positions), positions.shape[1], pointer(column_array)
     for node in range(size):
         cells = as_cells(ahead(pointer(positions), node * words))
-        rank = np.int64(cells[DRAW] <= 0)  # What draws nothing leads to a library as large.
+        rank = whole(cells[DRAW] <= 0)  # What draws nothing leads to a library as large.
         for kind in range(kinds):
             rank += 2 * cells[LIBRARY + kind]
         ranks[node] = -1 if cells[DRAW] == ENDED else rank

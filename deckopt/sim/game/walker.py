@@ -3,7 +3,7 @@
 A whole draw, and all that the rules do with it, is then one random number and one look-up.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from deckopt.sim.game.chain import Chain
 from deckopt.sim.game.hands import after_hand
 from deckopt.sim.game.layout import DECIDING
 from deckopt.sim.game.native import ahead, pointer, prefetch
-from deckopt.sim.game.positions import LONGEST_GAME, Games, Played, RulesError
+from deckopt.sim.game.positions import LONGEST_GAME, Games, Played, RulesError, whole
 from deckopt.sim.jit import kernel
 from deckopt.sim.random import next_word, stream
 
@@ -31,7 +31,6 @@ class Walker(NamedTuple):
 
     @classmethod
     def along(cls, chain: Chain) -> "Walker":
-        chain = Chain(*(part.copy() for part in chain[:4]), chain.work)  # Without spare room.
         nodes = np.zeros((len(chain.positions), 4), np.int32)
         nodes[:, _GUIDE] = _GUIDES_AN_EDGE * chain.first[:-1]
         nodes[:, _GUIDES] = _GUIDES_AN_EDGE * np.diff(chain.first)
@@ -62,7 +61,8 @@ class Walker(NamedTuple):
         """One game of `play`, step by step."""
         chain, trace = self.chain, np.full(LONGEST_GAME + 1, -1, np.int32)
         scores, _ = self.play(seed, range(game, game + 1), trace)
-        node, positions, moves = 0, [], []
+        node, positions = 0, []
+        moves: list[int] = []
         for edge in trace[trace >= 0]:
             if chain.draws[node] == DECIDING:
                 moves[-1] = int(chain.weights[edge])
@@ -87,7 +87,7 @@ def _lay_out(
         total, count, guide = 0.0, _GUIDES_AN_EDGE * (stop - start), 0
         for edge in range(start, stop):
             total = 1.0 if edge == stop - 1 else total + pointer(weights)[edge]
-            largest = max(min(np.int64(total * 2**32 + 0.5), 2**32) - 1, 0)
+            largest = max(min(whole(total * 2**32 + 0.5), 2**32) - 1, 0)
             edges[2 * edge] = largest
             while guide <= largest * count >> 32:
                 guides[_GUIDES_AN_EDGE * start + guide] = edge
@@ -101,7 +101,7 @@ def _walk(
     guide_array: NDArray[np.int32],
     final_scores: NDArray[np.float64],
     scratch: NDArray[np.int64],
-    seed: int,
+    seed: Any,
     first_game: int,
     scores: NDArray[np.float64],
     drawn_array: NDArray[np.int64],

@@ -131,7 +131,8 @@ class Expressions(Operations, ABC):
         return format(repr(value) if piece.conversion == ord("r") else value, form)
 
     def _look_up(self, name: str) -> Any:
-        scope, known = self.scope, []
+        scope = self.scope
+        known: list[str] = []
         while isinstance(scope, Scope):
             if name in scope.names:
                 return self._present(scope.names[name], name)

@@ -68,9 +68,10 @@ class Compiler(Expressions):
         self.calls.append(node)
         try:
             with suppress(UnreachableError):
-                body = node.body
-                value = self.run(body) if isinstance(body, list) else self.evaluate(body)
-                self._leave(exits.returns, value)
+                if isinstance(node, ast.Lambda):
+                    self._leave(exits.returns, self.evaluate(node.body))
+                self.run(node.body)
+                self._leave(exits.returns, None)
         finally:
             self.scope, self.exits = saved
             self.calls.pop()

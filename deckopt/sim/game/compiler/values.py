@@ -53,7 +53,7 @@ class Filtered(Varying):
 
 @dataclass(eq=False)
 class Lazy(Varying):
-    """A generator expression. Each item is compiled when it is asked for, as Python would run it."""
+    """A generator expression. Each item is compiled when asked for, as Python would run it."""
 
     items: Callable[[], Iterator[Any]]
 

@@ -1,0 +1,129 @@
+"""Games written once: BrainTwist against C++, the exact grid, and a user's copy of the rules."""
+
+import inspect
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Row, best_seconds, build_cpp
+from deckopt import plugins
+from deckopt.objectives.base import Setup
+from deckopt.objectives.game.builtin import braintwist
+from deckopt.objectives.game.engine import DEALT_GAMES
+
+BRAINTWIST = ("Black Lotus", "Timetwister", "Braingeyser")
+FIRE = ("Black Lotus", "Timetwister", "Fireball")
+DECK = np.array([[19, 10, 11]])
+GAMES = 4_000_000
+CHUNK = 2**17
+
+
+def bind(cards=BRAINTWIST, name="turn-one-win", folder=Path(), **options):
+    bounds = ((0,) * len(cards), (50,) * len(cards), range(40, 51))
+    setup = Setup(cards, *bounds, folder=folder, allow_code=True)
+    return plugins.load("objective", name)(**options).bind(setup)
+
+
+def mean(objective, deck, games, dealt=False):
+    """Of that many games. To have them all dealt, each seed plays its first games only."""
+    if dealt:
+        chunks = zip(count(), [range(DEALT_GAMES)] * round(games / DEALT_GAMES))
+    else:
+        chunks = ((0, range(games)[start : start + CHUNK]) for start in range(0, games, CHUNK))
+    totals = [(objective.sample_sums(deck, seed, part).sum(), len(part)) for seed, part in chunks]
+    total, played = np.sum(totals, axis=0)
+    return total / played
+
+
+def measure() -> list[Row]:
+    built_in = bind()
+    truth = built_in.exact(DECK)[0]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "mine.py").write_text(inspect.getsource(braintwist))
+        own = bind(folder=folder, game="mine.py:braintwist")
+        command = [build_cpp("braintwist", folder), *map(str, DECK[0]), str(GAMES)]
+        runs = [subprocess.check_output(command).split() for _ in range(3)]
+    assert abs(float(runs[0][0]) - truth) < 4 * (truth * (1 - truth) / GAMES) ** 0.5
+    cpp = min(float(seconds) for _, seconds in runs)
+    mean(built_in, DECK + np.array([1, -1, 0]), 2 * CHUNK)  # Compiles, on another deck.
+    start = time.perf_counter()
+    mean(built_in, DECK, GAMES)  # Once only, so that finding the chain is counted.
+    whole = time.perf_counter() - start
+    dealt, dealt_own = (
+        best_seconds(lambda o=o: mean(o, DECK, GAMES, True)) for o in (built_in, own)
+    )
+
+    def speeds(ours, theirs):
+        return f"{GAMES / ours / 1e6:.1f} against {GAMES / theirs / 1e6:.1f} million games/s"
+
+    return [
+        Row(
+            "Sampled BrainTwist, one core, against C++",
+            cpp / whole,
+            "×",
+            1.5,
+            4,
+            speeds(whole, cpp),
+        ),
+        Row(
+            "The same, a seed's first 65,536 games", cpp / dealt, "×", 1.5, None, speeds(dealt, cpp)
+        ),
+        Row(
+            "A user's game against the same built in",
+            dealt / dealt_own,
+            "×",
+            0.8,
+            None,
+            speeds(dealt_own, dealt),
+        ),
+        _grid(built_in),
+    ]
+
+
+def _grid(objective):
+    decks = np.array([(a, b, 40 - a - b) for a in range(41) for b in range(41 - a)])
+    one = best_seconds(lambda: objective.exact(decks), 2)
+    with ThreadPoolExecutor(2) as pool:
+        two = best_seconds(lambda: list(pool.map(objective.exact, np.array_split(decks, 100))))
+    return Row(
+        "All 861 BrainTwist decks, exact", two, "s", 10, 1, f"two workers; {one:.2f} s on one"
+    )
+
+
+def bias(games: int = 10**8) -> list[Row]:
+    """How many standard errors each way of sampling is from the exact score."""
+    fire = bind(FIRE, game="twist-of-fire", lotus="sacrifice")
+    wheel = bind(("Black Lotus", "Wheel of Fortune"), game="big-wheel")
+    cases = [
+        ("BrainTwist", bind(), DECK[0], (True, False)),
+        ("BrainTwist 24/0/16", bind(), [24, 0, 16], (True, False)),
+        ("BrainTwist, best play", bind(play="best"), DECK[0], (False,)),
+        ("Twist of Fire", fire, [17, 20, 3], (True, False)),
+        ("Big Wheel", wheel, [19, 24], (True, False)),
+        ("Ripple", bind(("ripple", "land", "blank"), "ripple"), [7, 16, 17], (True, False)),
+    ]
+    rows = []
+    for name, objective, counts, ways in cases:
+        deck = np.array([counts])
+        truth = objective.exact(deck)[0]
+        error = objective.sample(deck, 1, range(10**6)).std() / games**0.5
+        for dealt in ways:
+            found = mean(objective, deck, games, dealt)
+            work = f"Bias of {name}, {'dealt' if dealt else 'along the chain'}"
+            rows.append(
+                Row(
+                    work,
+                    abs(found - truth) / error,
+                    "SE",
+                    4,
+                    None,
+                    f"{found:.6f} against {truth:.6f}",
+                )
+            )
+    return rows
