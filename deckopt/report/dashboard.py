@@ -46,7 +46,8 @@ def _timing(progress: Progress) -> list[str]:
         return []
     left = progress.seconds * (1 / progress.fraction - 1)
     settled = progress.seconds >= 0.5 and 0 < left < 1e7
-    return [f"{progress.fraction:.0%}", *([f"about {duration(left)} left"] if settled else [])]
+    hedge = "up to" if progress.budget else "about"  # A search may not need all its budget.
+    return [f"{progress.fraction:.0%}", *([f"{hedge} {duration(left)} left"] if settled else [])]
 
 
 def _work(progress: Progress) -> list[str]:

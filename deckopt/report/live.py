@@ -12,8 +12,8 @@ from rich.text import Text
 from deckopt.report import dashboard
 from deckopt.results import Listener, Progress
 
-_FRAME_SECONDS = 0.125
-_DRAWING_SHARE = 0.015  # Of one core. Frames that cost more come less often.
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.125, 1.0  # Between frames.
+_DRAWING_SHARE = 0.01  # Of one core. Frames that cost more come less often.
 
 
 class _Latest:
@@ -77,8 +77,9 @@ def live_dashboard(console: Console) -> Iterator[Listener]:
         screen = dashboard.Screen(size.width, size.height - 1, console.encoding)
         frame = Text("\n", no_wrap=True, overflow="crop")
         live.update(frame.join(screen.draw(latest.progress, latest.seconds)), refresh=True)
-        return max(_FRAME_SECONDS, (time.thread_time() - started) / _DRAWING_SHARE)
+        pause = (time.thread_time() - started) / _DRAWING_SHARE
+        return min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
 
-    with live, _ticking(tick, _FRAME_SECONDS):
+    with live, _ticking(tick, _SHORTEST_PAUSE):
         console.show_cursor()  # A run that is killed could not bring it back.
         yield latest

@@ -15,7 +15,7 @@ from deckopt.report.text import score_format
 from deckopt.results import RankedDeck, Ranking
 
 _CHARTED_DECKS = 20
-_CHARTED_KINDS = 20
+_CHARTED_KINDS = 10
 _METRIC_FORMAT = ".4f"
 
 

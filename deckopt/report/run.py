@@ -21,7 +21,7 @@ _STOPS = {
     "tolerance": "on reaching its tolerance",
     "games": "at its budget of games",
     "time": "at its time limit",
-    "interrupted": "when it was interrupted",
+    "interrupted": "early, unfinished",
 }
 
 
@@ -87,7 +87,8 @@ def _swept(points: Sequence[Ranking]) -> Iterator[Block]:
     yield from distributions.across_points(sweep.setting_fields(points), best)
     yield from sweep.summary_tables(points)
     yield _method(points)
-    yield _each(_CLAIMS[point.claim] for point in points).capitalize() + "."
+    if claims := _each(_CLAIMS[point.claim] for point in points if point.space_size > 1):
+        yield f"{claims.capitalize()}."
     if not in_full and any(len(point.ranking) > 1 for point in points):
         yield "The full ranking of each point is in --json, and in a CSV or Excel export."
 

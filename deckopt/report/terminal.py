@@ -1,6 +1,7 @@
 """A document as lines for a terminal. Words wrap; figures are never broken or cut."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from deckopt.report.text import bars_table, cell_texts, numeric_columns, printab
 GAP = 2  # Between columns.
 _NARROWEST_TEXT = 16
 _LONGEST_BAR = 40
+_BREAK = re.compile(r"(?<![\d×±]) (?![%±])")  # A figure stays with its unit or its card.
 _STYLES: dict[str, dict[str, Any]] = {
     "bold": {"bold": True},
     "dim": {"dim": True},
@@ -60,9 +62,8 @@ def wrap(line: str, width: int) -> list[str]:
     if cell_len(line) <= width:
         return [line]
     lines = [""]
-    # A sign or a unit stays with its figure.
-    for word in line.replace(" %", "\0%").replace(" ± ", "\0±\0").split(" "):
-        word = word.replace("\0", " ")
+    phrases = _BREAK.split(line)
+    for word in (w for p in phrases for w in (p.split(" ") if cell_len(p) > width else [p])):
         if cell_len(lines[-1] + word) <= width:
             lines[-1] += word + " "
         else:

@@ -46,7 +46,7 @@ def test_it_shows_life_then_the_search_then_gives_way_to_the_result():
         terminal.wait_for("getting ready", without=[first])  # It moves with no event.
         terminal.send(ENTER)
         screen = terminal.wait_for(*PANELS)
-        assert "about 12 s left" in screen
+        assert "up to 12 s left" in screen
         assert "5 million of 20 million games · 1.2 million games/s" in screen
         assert "6.3940  0.0040  ▇▄▅" in screen
         assert not terminal.screen.history.top  # It fits without scrolling.
@@ -125,5 +125,5 @@ def test_a_log_gets_a_sign_of_life_from_a_silent_job():
 
 def test_a_plain_line_has_the_time_left_the_speed_and_the_leader():
     line = status_line(samples.progress(), 4.0)
-    for fact in ("about 12 s left", "1.2 million games/s", "6.3940 (unconfirmed)"):
+    for fact in ("up to 12 s left", "1.2 million games/s", "6.3940 (unconfirmed)"):
         assert fact in line

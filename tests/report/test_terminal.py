@@ -32,6 +32,10 @@ def test_a_wrapped_branch_stays_inside_its_guides():
     assert drawn(tree, 21) == ["all", "├─ one two three four", "│  five", "│  └─ leaf", "└─ last"]
 
 
+def test_a_figure_stays_with_its_card_and_its_unit():
+    assert drawn("Add 4 Swamp, gain 5.3 % ± 0.4", 11) == ["Add", "4 Swamp,", "gain", "5.3 % ± 0.4"]
+
+
 def test_bars_are_in_proportion_and_only_shown_when_asked():
     bars = Bars("Copies", ["1", "2"], {"share": [0.2, 0.8]}, ".0%", in_terminal=True)
     assert [line.count("█") for line in drawn(bars)[2:]] == [10, 40]
