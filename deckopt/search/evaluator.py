@@ -15,11 +15,10 @@ from deckopt.errors import InputError
 from deckopt.objectives.base import Deck, Decks
 from deckopt.search.meter import BudgetSpent, Meter
 from deckopt.search.plan import CONFIRMATION_SHARE, Plan
-from deckopt.search.scorer import Key, Scorer, derive_seed, keys
+from deckopt.search.scorer import Key, Purpose, Scorer, derive_seed, keys
 from deckopt.space import DeckSpace
 from deckopt.stats.estimates import Estimates, Floats
 
-_SEARCH_GAMES, _OWN_GAMES, _CHOICES = range(3)
 _TOLERANCE = 0.0002  # By default, in standard deviations of one game.
 _FEWEST_GAMES_EACH = 32
 
@@ -34,7 +33,7 @@ class Evaluator:
     def __init__(self, plan: Plan, meter: Meter) -> None:
         self.space: DeckSpace = plan.space
         self.exact: bool = plan.exact
-        self.random = np.random.default_rng(derive_seed(plan.seed, _CHOICES))
+        self.random = np.random.default_rng(derive_seed(plan.seed, Purpose.CHOICES))
         # The games that the search may expect to have; 0 if it is exact.
         self.budget: int = 0 if plan.exact else int(plan.expected_games * (1 - CONFIRMATION_SHARE))
         # The user's own deck, where it is legal: a good place to start.
@@ -141,8 +140,8 @@ class Evaluator:
 
     @staticmethod
     def _scorers(plan: Plan, meter: Meter) -> tuple[Scorer, Scorer]:
-        seed = None if plan.exact else derive_seed(plan.seed, _SEARCH_GAMES)
-        own = derive_seed(plan.seed, _OWN_GAMES)
+        seed = None if plan.exact else derive_seed(plan.seed, Purpose.SEARCH)
+        own = derive_seed(plan.seed, Purpose.UNPAIRED_SEARCH)
         return Scorer(plan.objective, meter, seed), Scorer(plan.objective, meter, own, paired=False)
 
     def _legal(self, decks: ArrayLike) -> Decks:

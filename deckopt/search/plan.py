@@ -30,7 +30,8 @@ class Plan:
     tolerance: float | None = None
     baseline: tuple[int, ...] | None = None
     exact_decks: int | None = None  # The budget of an exact search in a comparison.
-    label: str = "deckopt"
+    objective_name: str = ""
+    label: str = "deckopt"  # Tells this search from others, in Optuna's storage.
 
     @property
     def method(self) -> Method:

@@ -1,9 +1,12 @@
 """Scores random decks: the floor that every other searcher should beat."""
 
+import numpy as np
 from pydantic import Field
 
 from deckopt.search.base import Searcher
 from deckopt.search.evaluator import Evaluator
+
+_BATCHES = 64  # So that there is a best so far to show.
 
 
 class Random(Searcher):
@@ -11,4 +14,5 @@ class Random(Searcher):
 
     def search(self, evaluator: Evaluator) -> None:
         decks = evaluator.space.sample(evaluator.random, self.trials)
-        evaluator.score(decks, evaluator.games_each(self.trials))
+        for some in np.array_split(decks, min(self.trials, _BATCHES)):
+            evaluator.score(some, evaluator.games_each(self.trials))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from deckopt.document import Surface
-from deckopt.objectives.base import Details, Objective
+from deckopt.objectives.base import Details
 from deckopt.results import Measure, RankedDeck, Verdict
 from deckopt.search.evaluator import Evaluator
 from deckopt.search.plan import Plan
@@ -14,9 +14,10 @@ from deckopt.stats.estimates import Estimates
 from deckopt.stats.standings import Standings, exact_standings, sampled_standings
 
 
-def measure(name: str, objective: Objective) -> Measure:
+def measure(plan: Plan) -> Measure:
+    objective = plan.objective
     return Measure(
-        name=name,
+        name=plan.objective_name,
         version=objective.version,
         direction=objective.direction,
         probability=objective.probability,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,17 @@ Key = tuple[int, ...]  # A deck that can be hashed.
 # workers, so every machine adds the same numbers in the same order.
 _TASK_SECONDS = 0.015
 _DECKS_A_STEP = 256
+
+
+class Purpose(IntEnum):
+    """Each gets a seed of its own, so that no game serves two."""
+
+    SEARCH = 0
+    UNPAIRED_SEARCH = 1
+    CHOICES = 2
+    CONFIRMATION = 3
+    RESCORING = 4
+    REFERENCE_SEARCH = 5
 
 
 def keys(decks: Decks) -> list[Key]:

@@ -38,7 +38,7 @@ class Contest:
         point = Point(request.points[0][1], context)
         self._request, self._repeats, self._listener = request, repeats, listener
         self._plan = _plan(point)
-        self._measure = measure(point.objective_name, point.objective)
+        self._measure = measure(self._plan)
         self._searchers = _searchers(entrants, point, self._plan)
         for searcher in self._searchers.values():
             searcher.check(self._plan)

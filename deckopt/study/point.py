@@ -50,7 +50,7 @@ class Point:
         self.search = validate(SearchSection, common, "search")
         self.searcher_options = search
         self.seconds = self.search.time and self.search.time / context.points
-        self.objective_name, objective = _objective(table, context.objective)
+        self._objective_name, objective = _objective(table, context.objective)
         _check_properties(self._rules, objective)
         shared = context.shared if context.points > 1 else None
         self.objective = objective.bind(self._setup(), shared)
@@ -66,6 +66,7 @@ class Point:
             seconds=self.seconds,
             tolerance=self.search.tolerance,
             baseline=self._rules.baseline,
+            objective_name=self._objective_name,
         )
 
     def plan_search(self) -> tuple[Plan, str, Searcher]:

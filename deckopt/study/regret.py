@@ -11,12 +11,11 @@ from deckopt.results import SearcherRecord
 from deckopt.search.meter import Meter
 from deckopt.search.plan import FEWEST_GAMES, Plan, is_affordable, is_exact
 from deckopt.search.race import Race
-from deckopt.search.scorer import Key, Scorer, derive_seed
+from deckopt.search.scorer import Key, Purpose, Scorer, derive_seed
 from deckopt.stats.intervals import ALPHA
 from deckopt.stats.standings import ROUNDING
 from deckopt.study.repeat import SHARES, Repeat, play_repeat
 
-_RESERVED_GAMES, _REFERENCE_SEARCH = 200, 201  # Purposes for `derive_seed`.
 _REFERENCE_BUDGETS = 10
 _DISTINCT_ANSWERS = 40  # About how many different decks a comparison has to re-score.
 
@@ -27,7 +26,7 @@ class Judge:
     def __init__(self, plan: Plan, meter: Meter) -> None:
         self._plan, self._meter = plan, meter
         self._exact = Scorer(plan.objective, meter, None)
-        self._sampled = Scorer(plan.objective, meter, derive_seed(plan.seed, _RESERVED_GAMES))
+        self._sampled = Scorer(plan.objective, meter, derive_seed(plan.seed, Purpose.RESCORING))
         self.proven = is_affordable(plan.objective, plan.space.count)
         self.exact = self.proven or is_exact(plan.objective, "auto", _DISTINCT_ANSWERS)
 
@@ -42,7 +41,7 @@ class Judge:
             return max(self._exact.latest, key=self._exact.latest.__getitem__)
         longer = replace(
             plan,
-            seed=derive_seed(plan.seed, _REFERENCE_SEARCH),
+            seed=derive_seed(plan.seed, Purpose.REFERENCE_SEARCH),
             games=plan.expected_games * _REFERENCE_BUDGETS,
             exact_decks=plan.exact_decks and plan.exact_decks * _REFERENCE_BUDGETS,
             seconds=None,

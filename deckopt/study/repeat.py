@@ -8,7 +8,7 @@ from deckopt.search.base import Searcher
 from deckopt.search.meter import Meter
 from deckopt.search.plan import Plan
 from deckopt.search.scorer import Key
-from deckopt.search.session import Session
+from deckopt.search.search import Search
 from deckopt.search.workers import Workers
 
 SHARES = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)  # Of the budget.
@@ -28,7 +28,7 @@ def play_repeat(
 ) -> Repeat:
     meter = Meter(workers)
     meter.on_tick = tick
-    session = Session(plan, meter, "", "")
+    session = Search(plan, meter, searcher)
     budget = plan.exact_decks or plan.expected_games
     trail: list[Key | None] = []
 
@@ -37,7 +37,7 @@ def play_repeat(
             trail.append(next(iter(session.evaluator.leaders(1)), None))
 
     session.evaluator.on_spend = note_leader
-    point = session.search(searcher, details=False)
+    point = session.run(details=False)
     note_leader(budget)
     deck = tuple(point.ranking[0].deck.values())
     return Repeat(deck, point.games, point.decks_scored, point.seconds, trail)

@@ -4,15 +4,19 @@ import dataclasses
 import platform
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 from deckopt import files
 from deckopt.errors import InputError
 from deckopt.results import Interrupted, Listener, Ranking, Result
+from deckopt.search.evaluation import Evaluation
 from deckopt.search.meter import Meter
 from deckopt.search.plan import FEWEST_GAMES_A_DECK, Plan, is_exact
+from deckopt.search.search import Search
 from deckopt.search.session import Session
+from deckopt.search.watcher import Watcher
 from deckopt.search.workers import Workers, start_workers
 from deckopt.study import store
 from deckopt.study.journal import StoredJournal
@@ -26,9 +30,7 @@ _EVAL_SECONDS = 4  # Of one core, for all the given decks together.
 @dataclasses.dataclass(frozen=True)
 class _Job:
     plan: Plan
-    objective: str
-    searcher: str
-    work: Callable[[Session], Ranking]
+    begin: Callable[[Plan, Meter], Session]
     notes: list[str]
 
 
@@ -80,14 +82,14 @@ class Runner:
                     job = self._job(number)
                     session = self._session(job, number, pool)
                     with blaming(self._request.name, self._request.points[number][0]):
-                        self._add(job.work(session))
+                        self._add(session.run())
                     if self._journal and number + 1 < len(self._request.points):
                         self._journal.finish_point(self._rankings[-1])
             except KeyboardInterrupt:
                 if session and len(self._rankings) == number:
                     with suppress(KeyboardInterrupt, InputError):
-                        if partial := session.salvage():
-                            self._add(partial)
+                        if so_far := session.salvage():
+                            self._add(so_far)
                 raise Interrupted(self._result(False) if self._rankings else None) from None
             return self._result(True)
 
@@ -108,27 +110,20 @@ class Runner:
             point = Point(table, self._context, request.decks)
             if request.decks is None:
                 plan, name, searcher = point.plan_search()
-                return _Job(
-                    plan, point.objective_name, name, lambda s: s.search(searcher), point.notes()
-                )
+                return _Job(plan, partial(Search, searcher=searcher, name=name), point.notes())
             plan, decks, games = _plan_evaluation(point, request.games_each)
-            return _Job(
-                plan,
-                point.objective_name,
-                "eval",
-                lambda s: s.evaluate(decks, games),
-                point.notes(),
-            )
+            return _Job(plan, partial(Evaluation, decks=decks, games_each=games), point.notes())
 
     def _session(self, job: _Job, number: int, pool: Workers) -> Session:
         points = len(self._request.points)
         label = f"{self._run.id if self._run else self._request.title}, point {number + 1}"
         meter = Meter(pool, self._journal)
         plan = dataclasses.replace(job.plan, label=label)
-        session = Session(plan, meter, job.objective, job.searcher)
+        session = job.begin(plan, meter)
+        watcher = Watcher(session, self._request.title)
 
         def tell(listener: Listener) -> None:
-            progress = session.progress(self._request.title)
+            progress = watcher.progress()
             if points > 1:
                 before = self._rankings
                 changes = {

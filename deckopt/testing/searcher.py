@@ -10,7 +10,7 @@ from deckopt.results import Ranking
 from deckopt.search.base import Searcher
 from deckopt.search.meter import Meter
 from deckopt.search.plan import Plan
-from deckopt.search.session import Session
+from deckopt.search.search import Search
 from deckopt.search.workers import Workers
 from deckopt.space import DeckSpace, Limit
 from deckopt.study.point import build_searcher
@@ -67,10 +67,10 @@ def check_searcher(searcher: Searcher | str) -> None:
 
 def _search(plan: Plan, searcher: Searcher, where: str) -> tuple[Ranking, list[tuple[int, ...]]]:
     with closing(Workers(1)) as workers:
-        session = Session(plan, Meter(workers), "distance", type(searcher).__name__)
+        session = Search(plan, Meter(workers), searcher)
         try:
             searcher.check(plan)
-            ranking = session.search(searcher, details=False)
+            ranking = session.run(details=False)
         except InputError as error:
             raise AssertionError(f"The search failed {where}: {error}") from error
     return ranking, session.searched
