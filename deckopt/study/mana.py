@@ -55,7 +55,11 @@ def check_mana(
         for task, counts in threads.run(tasks, lambda: None):
             sums = [a + b for a, b in zip(sums, counts, strict=True)]
             played += task.games
-            state = {"games": played, "budget": budget, "seconds": time.monotonic() - start}
+            state: dict[str, Any] = {
+                "games": played,
+                "budget": budget,
+                "seconds": time.monotonic() - start,
+            }
             on_progress(Progress(title=title, stage="measuring", fraction=played / budget, **state))
         return Counts(*sums)
 

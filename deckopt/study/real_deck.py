@@ -98,7 +98,7 @@ class RealDeck:
         if self.list.commanders:
             wanted &= {*self.colours, "C"}
         snow = any(name.startswith("Snow-Covered") for name in self.counts)
-        chosen = {}
+        chosen: dict[str, tuple[tuple[bool, bool], str]] = {}
         for name, card in BASIC_LANDS.items():
             merit = name in self.counts, name.startswith("Snow") == snow
             for colour in card.produced_mana & wanted:

@@ -30,6 +30,7 @@ _MISSES = [
 _MINOR = (
     r"When ~ enters, (?:you gain \d life|scry 1|surveil 1)\.|.*\d damage to you\.|As ~ enters.*"
 )
+_DISCOUNT = r"([\w ]+) spells you cast cost (\{[1-7]\}) less to cast\."
 _HARMLESS = r"~ deals \d damage to you|.* gains? \d life|(?:When|If) (?:that|this) mana is spent.*"
 
 
@@ -207,7 +208,7 @@ def _mana_ability(reading: _Reading, line: str) -> bool:
     match = re.fullmatch(
         r"(?:(\{1\}|\{[WUBRG](?:/[WUBRG])?\}), )?\{T\}(?:, Pay \d life)?"
         r"(, Remove an? \w+ counter from ~)?: Add ([^.]*)\.(.*)",
-        line,
+        re.sub(r'^I — ~ gains "(.*)"$', r"\1", line),
     )
     if not match:
         return False
@@ -276,6 +277,9 @@ def _changes_lands(reading: _Reading, line: str) -> bool:
     elif re.fullmatch(r'Lands you control have "\{T\}: Add one mana of any color\."|Lands you '
                       r"control are every basic land type in addition to .*", line):  # fmt: skip
         reading.found["lands_make"] = "{any}"
+    elif reading.is_land and (match := re.fullmatch(_DISCOUNT, line)):
+        reading.found["instead"] = {"makes": match[2], "only": match[1]}
+        reading.missed.append("that its discount is for every spell of a turn")
     elif line == "~ is the chosen type.":
         reading.also_makes([f"{{{colour}}}" for colour in ANY_COLOUR])
     elif (match := re.fullmatch(r"Whenever enchanted \w+ is tapped for mana, its controller adds "

@@ -35,9 +35,15 @@ def aim_of(spell: Behaviour) -> Aim:
 
 class Aims:
     def __init__(self, tables: Tables, aims: Sequence[Aim]) -> None:
-        keys = [(aim.turn, tables.restricted_types(aim.words), aim.costs) for aim in aims]
-        distinct = {key: row for row, key in enumerate(dict.fromkeys(keys))}
-        rows = [(turn, types, *tables.add_costs(costs)) for turn, types, costs in distinct]
+        families: dict[object, int] = {}
+        keys = []
+        for turn, costs, words in aims:
+            types = tables.restricted_types(words)
+            family = families.setdefault((types, *filter(None, costs[0])), len(families))
+            keys.append((family, turn, types, costs))
+        in_order = sorted(dict.fromkeys(keys), key=lambda key: key[:2])
+        distinct = {key: row for row, key in enumerate(in_order)}
+        rows = [(*key[:3], *tables.add_costs(key[3])) for key in in_order]
         self._rows = np.array(rows, AIM)
         self._row_of = np.array([distinct[key] for key in keys], np.int64)
         self._game = tables.game
@@ -49,7 +55,7 @@ class Aims:
         self, game: Records, deck: Deck, seed: int, games: range, weights: Scores, sums: Scores
     ) -> None:
         """Add up the weights of the castable aims. One that weighs nothing is not played."""
-        merged = np.bincount(self._row_of, weights, len(self._rows))
+        merged = np.bincount(self._row_of, weights, len(self._rows)).astype(float)
         rows, merged = self._rows[merged > 0], merged[merged > 0]
         outcomes = np.zeros((len(rows), 4), np.int64)
         play_on_curve(game, deck, rows, merged, seed, (games.start, games.stop), sums, outcomes)

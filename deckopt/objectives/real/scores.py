@@ -44,7 +44,7 @@ class OnCurve(RealCards):
     def games_per_second(self) -> float:
         spells = [self.behaviours[kind] for kind in self.spells]
         turns = sum(turn for turn, _ in {(each.curve_turn, each.costs[0]) for each in spells})
-        return 3e7 / (turns + 4)
+        return 1e9 / (200 + turns * (65 if any(each.helps for each in spells) else 30))
 
     def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
         from deckopt.objectives.real.story import tell
@@ -87,7 +87,7 @@ class ManaSpent(RealCards):
 
     def games_per_second(self) -> float:
         helpers = any(card.helps for card in self.behaviours)
-        return (4e6 if helpers else 8e6) / (min(self.turns, 10) + self.turns / 4)
+        return (2e6 if helpers else 3e6) / (min(self.turns, 10) + self.turns / 4)
 
     def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
         from deckopt.objectives.real.story import tell

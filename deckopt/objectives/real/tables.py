@@ -12,7 +12,7 @@ from deckopt.cards.mana.conditions import OPPONENTS, fits, read_condition, read_
 from deckopt.cards.mana.symbols import COLOURS, Mana, read_cost, read_mana
 from deckopt.errors import InputError
 from deckopt.sim.mana import layout
-from deckopt.sim.mana.matching import TOUCHES, need_of
+from deckopt.sim.mana.matching import TOUCHES, tallies_of
 
 Records = NDArray[np.void]
 Worth = Callable[[Behaviour, Mana], float]
@@ -102,7 +102,8 @@ class Tables:
             row["total"], row["symbols"], row["value"] = len(cost), _packed(symbols), value
             coloured = [symbol for symbol in symbols if symbol != layout.GENERIC]
             row["coloured"], row["colours"] = len(coloured), len(set(coloured))
-            row["need"] = need_of(coloured)
+            for key, words in tallies_of(coloured).items():
+                row[key] = words
         return first, self._cost_count
 
     def _add_sources(self, kind: int, card: Behaviour) -> list[int]:
@@ -120,6 +121,7 @@ class Tables:
         row["is_land"], row["bounces"], row["reflects"] = card.is_land, card.bounces, card.reflects
         row["makes"], row["amount"], row["colours"] = _made(made), len(made), _colours(made)
         row["simple"] = len(made) == 1 and not (card.instead or card.reflects or card.lands_make)
+        row["sure_amount"] = len(made)
         row["touches"] = row["hopes"] = TOUCHES[_colours(made)]
         row["untapped"] = self._untapped(card.enters_tapped)
         words = set(card.words)

@@ -15,6 +15,7 @@ from deckopt.sim.mana.library import hold, tell
 from deckopt.sim.mana.matching import (
     TOUCHES,
     Tally,
+    above_zero,
     add,
     count_bits,
     less,
@@ -33,13 +34,13 @@ NO_EXTRA = -1
 
 @inlined
 def bill_of(cost: Record, types: int) -> Bill:
-    return load(cost.need), cost.total, types
+    return load(cost.due), cost.total, types
 
 
 @inlined
 def clear(game: Game) -> None:
     game.permanents = game.lands_in_play = game.types = game.wants = 0
-    game.intricate = game.all_mana = 0
+    game.intricate = game.all_mana = game.all_sure_mana = 0
     game.returning = -1
     store(game.supply, one(0))
 
@@ -51,7 +52,7 @@ def untap(game: Game, types: int) -> None:
     game.first_new = game.permanents
     game.dropped = game.payment_count = 0
     game.paid_types = -1
-    game.mana = game.all_mana
+    game.mana, game.sure_mana = game.all_mana, game.all_sure_mana
     store(game.ready, load(game.supply))
 
 
@@ -84,12 +85,14 @@ def enter(game: Game, way: int, ready: bool, types: int) -> None:
     game.wants |= source.wants
     game.intricate |= 1 - source.simple
     game.all_mana += source.amount
+    game.all_sure_mana += source.sure_amount
     made = one(planned(source, types))
     if source.makes >> 8:
         made = _tally(source.makes)
     store(game.supply, add(load(game.supply), made))
     if ready:
         game.mana += source.amount
+        game.sure_mana += source.sure_amount
         store(game.ready, add(load(game.ready), made))
 
 
@@ -140,14 +143,18 @@ def _is_met_on_board(game: Game, condition: Record, count: int, asker: int, more
 def pays(game: Game, bill: Bill, extra: Extra) -> bool:
     """Whether the sources, less what this turn has spent, can be matched to the bill."""
     way, is_ready = extra
-    mana, ready, intricate = game.mana, load(game.ready), game.intricate | game.payment_count
+    most, least, ready = game.mana, game.sure_mana, load(game.ready)
+    intricate = game.intricate | game.payment_count
     if way != NO_EXTRA:
         source = game.sources[way]
         intricate |= 1 - source.simple
         if is_ready:
-            mana, ready = mana + source.amount, add(ready, one(source.touches))
-    if mana < bill[1]:
+            most, least = most + source.amount, least + source.sure_amount
+            ready = add(ready, one(source.touches))
+    if most < bill[1]:
         return False
+    if intricate and not above_zero(bill[0]) and least >= bill[1]:
+        return True
     return _pays_one_by_one(game, bill, extra) if intricate else short(bill[0], ready) == 0
 
 
@@ -206,7 +213,20 @@ def _may_use(game: Game, place: int, count: int, types: int) -> bool:
     source = game.sources[game.board[place].source]
     if not source.instead or source.only & ~types or source.needs.test == NEVER:
         return False
-    return source.needs.test == ALWAYS or _is_met_on_board(game, source.needs, count, place, 0)
+    needs = source.needs
+    if needs.test == EACH and not source.types & needs.types:
+        newest = game.sources[game.board[count - 1].source]
+        return bool(needs.types & ~(game.types | newest.types) == 0)
+    if needs.test == LANDS:
+        return bool(needs.least <= _lands_among(game, count) - source.is_land <= needs.most)
+    return needs.test == ALWAYS or _is_met_on_board(game, needs, count, place, 0)
+
+
+@inlined
+def _lands_among(game: Game, count: int) -> int:
+    """With the source that is only being thought about, if there is one."""
+    extra = game.sources[game.board[count - 1].source].is_land if count > game.permanents else 0
+    return int(game.lands_in_play + extra)
 
 
 @inlined
@@ -241,11 +261,12 @@ def _least_missed(game: Game, symbol: int, need: Tally, supply: Tally) -> tuple[
 
 @inlined
 def _pool(game: Game, packed: int) -> None:
-    store(game.pool_tally, add(load(game.pool_tally), _tally(packed)))
+    tally, pooled = load(game.pool_tally), game.pooled
     while packed:
-        game.pool[game.pooled] = packed & 127 | GENERIC
-        game.pooled += 1
-        packed >>= 8
+        game.pool[pooled] = packed & 127 | GENERIC
+        tally, pooled, packed = add(tally, one(TOUCHES[packed & 127])), pooled + 1, packed >> 8
+    store(game.pool_tally, tally)
+    game.pooled = pooled
 
 
 @inlined
@@ -263,3 +284,4 @@ def record_payment(game: Game, cost: Record, types: int) -> None:
     game.payment_count += 1
     game.paid_types &= types
     game.mana -= cost.total
+    game.sure_mana -= cost.total

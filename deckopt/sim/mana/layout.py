@@ -43,7 +43,7 @@ CONDITION = _record("test types least most")
 
 # A permanent that makes mana. A card with a choice as it enters has one source for each choice.
 SOURCE = _record(
-    "kind types is_land makes amount simple "  # Simple: always one mana of the same colours.
+    "kind types is_land makes amount sure_amount simple "  # Simple: always one mana of the same colours.
     "colours instead only pay loses_mana reflects lands_make bounces "
     "wants "  # The types that its conditions look for.
     "touches hopes",  # For planning: the sets that its mana touches, without and with `instead`.
@@ -55,7 +55,11 @@ COST = _record(
     "total coloured "  # Numbers of symbols.
     "colours "  # The number of different coloured symbols.
     "symbols",
+    due=_TALLY,  # Its coloured symbols. The dues of several spells add up.
+    # The same, without the sets that have a colour to spare: those ask nothing new of one spell,
+    # and would blur the count of the sets that a land helps with.
     need=_TALLY,
+    levels=_TALLY,  # Word i: the sets that need more than i sources.
     value="f8",
 )
 
@@ -86,9 +90,13 @@ _PAYMENT = _record("symbols after")  # Made when the battlefield had `after` per
 
 # The cards seen by some turn.
 _SEEN = _record(
-    "lands reliable_until has_boost has_fetch has_search "
-    "closers all_close "  # The turns on which some land, and every land, enters untapped.
-    "ends_well",  # This turn's draw is no land, or one that enters untapped.
+    "lands most_lands "  # Surely, and at most.
+    "reliable_until has_boost has_fetch has_search "
+    "is_shifted "  # Play may have changed which cards were drawn.
+    "closers "  # The turns on which some land surely enters untapped.
+    "early_closers "  # The sets that such lands touch, for turns 1 to 3.
+    "ends_well "  # This turn's draw is no land, or one that surely enters untapped.
+    "ends_tapped",
     fixed=_TALLY,  # The sure colours of the lands that need no choice.
     open=_TALLY,  # Those of all lands.
     hoped=_TALLY,
@@ -99,23 +107,26 @@ GAME = _record(
     "kinds commanders start mulligan free_mulligans pairs telling changes_lands "
     # The deck, and its shuffle for one game.
     "size shuffled random draws_first mulligans dealt kept_lands kept_spells lands_to_bottom "
-    "certain "  # The last turn in `seen`.
+    "has_boosts "
     # One line of play from that shuffle.
-    "line next_card land_count spell_count permanents lands_in_play types wants all_mana "
+    "line next_card land_count spell_count permanents lands_in_play types wants "
+    "all_mana all_sure_mana "  # At most and at least, were every source ready.
     "intricate "  # Some source is not simple, so `supply` is only a guide.
-    "event_count "
+    "line_family turn drops event_count "
     # One turn.
-    "first_new dropped mana payment_count paid_types returning pooled",
+    "first_new dropped mana sure_mana payment_count paid_types returning pooled",
     supply=_TALLY,  # Of every source.
     ready=_TALLY,  # Of those that can be tapped this turn.
     pool_tally=_TALLY,
     wish=_TALLY,  # The most that any spell of the deck needs.
+    rarity=("i8", 6),  # By colour: the cards of the deck that do not make it.
     opening_lands=("u1", HAND),
     opening_spells=("u1", HAND),
     lands=("u1", ROOM),
     spells=("u1", ROOM),
     order=("u1", ROOM),  # Slots, from the top of the library.
     kind_at=("u1", ROOM),
+    copy_at=("u1", ROOM),
     slots=("u1", ROOM),  # Grouped by kind.
     first_slot=("i2", KINDS + 1),
     gone=("i8", ROOM),  # The last line in which each slot left the library.
@@ -133,5 +144,6 @@ GAME = _record(
 )
 
 # A spell to be cast on a turn. It is played for by its first cost, and any of its costs will do.
-AIM = _record("turn types first_cost last_cost")
+# The aims of a family differ only in turn and generic mana.
+AIM = _record("family turn types first_cost last_cost")
 CASTABLE, EVERY_DROP = 1, 2  # The bits of its outcome.

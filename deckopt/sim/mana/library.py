@@ -95,6 +95,10 @@ def _study_list(game: Game, deck: NDArray[np.int64]) -> None:
                 if source.untapped.test != NEVER and not is_slow:
                     card.touches_untapped |= source.hopes
     store(game.wish, wish)
+    for colour in range(6):
+        game.rarity[colour] = game.size
+        for kind in range(game.kinds):
+            game.rarity[colour] -= deck[kind] * (game.cards[kind].hopes >> (1 << colour) & 1)
 
 
 @inlined

@@ -7,6 +7,8 @@ source or comparing two tallies takes a few instructions. Counts stop at 15.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -29,17 +31,16 @@ def _word(sets: Iterable[int]) -> int:
 TOUCHES = np.array([_word(s for s in range(64) if s & mana) for mana in range(128)])
 
 
-def need_of(coloured: Sequence[int]) -> list[int]:
-    """The tally of a cost's coloured symbols.
-
-    A set with a colour that adds no symbol to it asks nothing new. Leaving those at zero lets a
-    player count the sets that a land helps with.
-    """
-    counts = []
-    for colours in range(64):
-        inside = [symbol for symbol in coloured if symbol & colours == symbol]
-        counts.append(min(len(inside), MOST) * (np.bitwise_or.reduce([0, *inside]) == colours))
-    return [_word(s for s in range(64) if counts[s] >> digit & 1) for digit in range(4)]
+def tallies_of(coloured: Sequence[int]) -> dict[str, list[int]]:
+    """A cost's coloured symbols, as the fields of `layout.COST` hold them."""
+    inside = [[symbol for symbol in coloured if symbol & s == symbol] for s in range(64)]
+    counts = [min(len(symbols), MOST) for symbols in inside]
+    own = [count * (reduce(or_, inside[s], 0) == s) for s, count in enumerate(counts)]
+    return {
+        "due": [_word(s for s in range(64) if counts[s] >> digit & 1) for digit in range(4)],
+        "need": [_word(s for s in range(64) if own[s] >> digit & 1) for digit in range(4)],
+        "levels": [_word(s for s in range(64) if own[s] > level) for level in range(4)],
+    }
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -61,26 +61,31 @@ def is_ready(game: Game, card: Record, way: int) -> bool:
 
 @inlined
 def outlook(game: Game, need: Tally, types: int, playing: int) -> Outlook:
-    """What `need` lacks now, and would lack with the hand's other lands; the types wanted."""
+    """What `need` lacks now, and would lack with the hand's fixed lands; the types wanted."""
     now = later = less(need, load(game.supply))
     wants = game.wants
     for place in range(game.land_count):
         if place != playing:
             card = game.cards[game.lands[place]]
-            later = less(later, one(planned(card, types)))
+            later = less(later, one(planned(card, types) if card.way_count == 1 else 0))
             wants |= card.wants
     return worst(now)[0], worst(later)[0], above_zero(later), wants & ~game.types
 
 
 @inlined
-def appeal(source: Record, types: int, view: Outlook) -> int:
-    """How much a source does for the colours that are lacking: under 2**12."""
+def appeal(game: Game, source: Record, types: int, view: Outlook) -> int:
+    """How much a source does for the colours that are lacking: under 2**20."""
     worst_now, worst_later, short_later, wants = view
     touches = planned(source, types)
+    rarity = 0
+    for colour in range(6):
+        is_wanted = (touches & short_later) >> (1 << colour) & 1
+        rarity = max(rarity, game.rarity[colour] * is_wanted)
     return int(
-        helps(touches, worst_later) << 11
-        | helps(touches, worst_now) << 10
-        | count_bits(touches & short_later) << 3
+        helps(touches, worst_later) << 19
+        | helps(touches, worst_now) << 18
+        | count_bits(touches & short_later) << 11
+        | rarity << 3
         | (source.types & wants != 0) << 2
         | min(source.amount, 3)
     )
@@ -95,7 +100,7 @@ def best_way(game: Game, card: Record, ways: tuple[int, int], view: Outlook, typ
     choice, best = -1, -1
     for way in range(ways[0], ways[1]):
         source = game.sources[card.ways[way]]
-        merit = appeal(source, types, view) << 8
+        merit = appeal(game, source, types, view) << 8
         if merit | 255 > best:
             if game.spell_count and is_ready(game, card, way):
                 merit |= 128 | count_bits(source.touches & wanted)

@@ -13,6 +13,8 @@ from deckopt.sim.mana.layout import (
     EVERY_DROP,
     GIVES_CARDS,
     GIVES_MANA,
+    LANDS,
+    NEVER,
     NO_HELP,
     PAYS_FOR_ITSELF,
     Game,
@@ -44,6 +46,8 @@ from deckopt.sim.mana.moves import (
 from deckopt.sim.mana.routines import inlined, routine
 from deckopt.sim.mana.shortcuts import UNDECIDED, look_ahead, plain_outcome, study_lands
 
+_NO_FAMILY = -1
+
 
 @kernel
 def play_on_curve(
@@ -56,9 +60,9 @@ def play_on_curve(
     sums: NDArray[np.float64],
     outcomes: NDArray[np.int64],
 ) -> int:
-    """Add the weights of game g's castable aims to `sums[g % len(sums)]`; count each aim's outcomes.
+    """Add the weights of game g's castable aims to `sums[g % len(sums)]`, and count the outcomes.
 
-    Returns how many games had a mulligan.
+    Aims come family by family, each in order of turn. Returns how many games had a mulligan.
     """
     game = games[0]
     lay_out(game, deck)
@@ -72,7 +76,7 @@ def play_on_curve(
         mulligans += game.mulligans > 0
         _keep_helpers(game)
         look_ahead(game, last_turn)
-        score = 0.0
+        game.line_family, score = _NO_FAMILY, 0.0
         for index in range(len(aims)):
             outcome = UNDECIDED if game.telling else plain_outcome(game, aims[index])
             if outcome == UNDECIDED:
@@ -96,27 +100,39 @@ def _keep_helpers(game: Game) -> None:
 
 @routine
 def _play_for(game: Game, aim: Record) -> int:
-    need = load(game.costs[aim.first_cost].need)
+    """A line that no deadline has shaped serves a later aim with the same colours as well."""
+    need, total = load(game.costs[aim.first_cost].need), game.costs[aim.first_cost].total
+    if game.line_family != aim.family:
+        _begin(game, need, aim)
+    while game.turn < aim.turn:
+        ahead = aim.turn - game.turn
+        _drop_land(game, need, aim.types, ahead)
+        while game.spell_count and _cast_helper(game, need, aim.types, GIVES_CARDS):
+            if not game.dropped:
+                _drop_land(game, need, aim.types, ahead)
+        game.drops += game.dropped
+        game.turn += 1
+        start_turn(game, game.turn, aim.types)
+        if not game.has_boosts and game.drops + ahead < min(aim.turn, total):
+            return 0
+    has_land = game.land_count > 0 and (game.lands_in_play > 0 or _has_playable_land(game))
+    castable = _can_finish(game, aim)
+    if not castable and game.spell_count and _holds(game, PAYS_FOR_ITSELF):
+        game.line_family = _NO_FAMILY
+        _drop_land(game, need, aim.types, 0)
+        while not castable and _cast_helper(game, need, aim.types, PAYS_FOR_ITSELF):
+            castable = _can_finish(game, aim)
+    return int(CASTABLE * castable + EVERY_DROP * (game.drops + has_land == aim.turn))
+
+
+@inlined
+def _begin(game: Game, need: Tally, aim: Record) -> None:
     take_up_lands(game, need)
     for place in range(game.kept_spells):
         hold_spell(game, game.opening_spells[place])
     clear(game)
-    drops = 0
-    for turn in range(1, aim.turn):
-        start_turn(game, turn, aim.types)
-        _drop_land(game, need, aim.types, aim.turn - turn)
-        while game.spell_count and _cast_helper(game, need, aim.types, GIVES_CARDS):
-            if not game.dropped:
-                _drop_land(game, need, aim.types, aim.turn - turn)
-        drops += game.dropped
-    start_turn(game, aim.turn, aim.types)
-    has_land = game.land_count > 0 and (game.lands_in_play > 0 or _has_playable_land(game))
-    castable = _can_finish(game, aim)
-    if not castable and game.spell_count and _holds(game, PAYS_FOR_ITSELF):
-        _drop_land(game, need, aim.types, 0)
-        while not castable and _cast_helper(game, need, aim.types, PAYS_FOR_ITSELF):
-            castable = _can_finish(game, aim)
-    return CASTABLE * castable + EVERY_DROP * (drops + has_land == aim.turn)
+    game.line_family, game.turn, game.drops = aim.family, 1, 0
+    start_turn(game, 1, aim.types)
 
 
 @inlined
@@ -146,7 +162,7 @@ def _can_finish(game: Game, aim: Record) -> bool:
                 extra = int(card.ways[way]), is_ready(game, card, way)
                 if pays(game, bill, extra) and is_open(game, card, way):
                     return True
-        if pays(game, bill, (NO_EXTRA, False)):
+        if (game.dropped or not game.land_count) and pays(game, bill, (NO_EXTRA, False)):
             return True
     return False
 
@@ -178,9 +194,11 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
     if ahead == 0 and saved >= 0:
         return saved
     worst_later, unmatched_later = worst(lacking)
+    is_pressed = unmatched > ahead or unmatched_later >= ahead
     choice, best = -1, -1
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
+        is_pressed |= card.untapped.test > NEVER
         touches = planned(card, types)
         leads_to = _helper_within_reach(game, place) if game.spell_count else NO_HELP
         merit = (
@@ -192,12 +210,13 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
             | (card.gain > 1) << 11
             | (card.brings & wants & ~game.types != 0) << 10
             | (leads_to == GIVES_CARDS) << 9
-            | (card.touches_untapped == 0) << 8
-            | (card.way_count == 1) << 7  # A choice is better made later.
+            | (card.way_count == 1) << 8  # A choice is better made later.
+            | (card.touches_untapped == 0) << 7
             | count_bits(touches & short_now)
         )
         if merit > best and is_playable(game, card):
             choice, best = place, merit
+    game.line_family = _NO_FAMILY if is_pressed else game.line_family
     return choice
 
 
@@ -207,8 +226,8 @@ def _land_to_save(game: Game, worst_sets: int, types: int, ahead: int) -> int:
     for place in range(game.land_count):
         kind = game.lands[place]
         card = game.cards[kind]
-        merit = 2 * helps(planned(card, types) & card.touches_untapped, worst_sets)
-        merit += card.way_count > 1
+        merit = 4 * helps(planned(card, types) & card.touches_untapped, worst_sets)
+        merit += 2 * (card.untapped.test <= LANDS) + (card.way_count > 1)
         if merit > best and is_met(game, card.untapped, kind, ahead):
             choice, best = place, merit
     return choice

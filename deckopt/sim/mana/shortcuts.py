@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deckopt import limits
-from deckopt.sim.mana.layout import ALWAYS, CASTABLE, EVERY_DROP, LANDS, Game, Record
+from deckopt.sim.mana.layout import ALWAYS, CASTABLE, EVERY_DROP, LANDS, NEVER, Game, Record
 from deckopt.sim.mana.library import slot_at
-from deckopt.sim.mana.matching import TOUCHES, add, load, one, short, store
+from deckopt.sim.mana.matching import TOUCHES, Tally, Words, add, load, one, short, store
 from deckopt.sim.mana.routines import inlined, routine
 
 UNDECIDED = -1
@@ -23,12 +23,20 @@ _TARGETS = 3
 @routine
 def study_lands(game: Game, deck: NDArray[np.int64]) -> None:
     """What can be relied on in each land, whatever else is drawn."""
+    game.has_boosts = 0
+    game.cards[len(game.cards) - 1].reliable_until = limits.TURNS
     for kind in range(game.kinds):
         game.cards[kind].findable = 0
+        for index in range(game.first_slot[kind], game.first_slot[kind + 1]):
+            game.copy_at[game.slots[index]] = index - game.first_slot[kind]
     for kind in range(game.kinds):
         card = game.cards[kind]
-        card.sure = card.closes = card.reliable_until = 0
-        if card.is_land and deck[kind] and card.finds_play:
+        card.sure = card.closes = 0
+        card.reliable_until = 0 if card.is_land else limits.TURNS
+        game.has_boosts |= card.boosts * (deck[kind] > 0)
+        for way in range(card.own_ways, card.way_count if deck[kind] else 0):
+            game.cards[game.sources[card.ways[way]].kind].findable = 1
+        if card.is_land and card.finds_play:
             _study_fetch_land(game, deck, card)
         if card.is_land and card.makes_mana and not card.bounces:
             card.reliable_until = limits.TURNS
@@ -43,7 +51,6 @@ def _study_fetch_land(game: Game, deck: NDArray[np.int64], card: Record) -> None
     for way in range(card.own_ways, card.way_count):
         source = game.sources[card.ways[way]]
         target = game.cards[source.kind]
-        target.findable = 1
         if target.way_count == 1 and source.makes and not source.bounces:
             card.reliable_until += deck[source.kind]
             for _ in range(deck[source.kind] if source.untapped.test == ALWAYS else 0):
@@ -65,71 +72,92 @@ def _turns_untapped(condition: Record) -> int:
 
 @routine
 def look_ahead(game: Game, last_turn: int) -> None:
-    """Sum up the lands seen by each turn, for as long as no play can change what is drawn."""
+    """Sum up the cards seen by each turn, as the shuffle has them if nothing is searched out.
+
+    Play can only bring a card sooner, or take a land out of the library first. So the sure figures
+    leave out the lands that could be taken, and the hopeful ones allow for what comes instead.
+    """
     seen = game.seen[0]
-    seen.lands = seen.closers = seen.has_boost = seen.has_fetch = seen.has_search = 0
-    seen.all_close, seen.reliable_until = -1, limits.TURNS
+    seen.lands = seen.most_lands = seen.closers = seen.early_closers = 0
+    seen.has_boost = seen.has_fetch = seen.has_search = seen.is_shifted = 0
+    seen.reliable_until = limits.TURNS if game.lands_to_bottom == 0 else 0
     store(seen.fixed, one(0))
     store(seen.open, one(0))
     store(seen.hoped, one(0))
     for place in range(game.kept_lands):
         _see(seen, seen, game.cards[game.opening_lands[place]])
     for place in range(game.kept_spells):
-        seen.has_boost = 1
-        seen.has_search |= game.cards[game.opening_spells[place]].searches
-    game.certain = -1 if game.lands_to_bottom else 0
-    depth = game.dealt
-    for turn in range(1, 1 if game.lands_to_bottom else last_turn + 1):
-        before, card = game.seen[turn - 1], game.cards[len(game.cards) - 1]
+        _see(seen, seen, game.cards[game.opening_spells[place]])
+    seen.has_boost |= game.lands_to_bottom
+    depth, blank = game.dealt, len(game.cards) - 1
+    for turn in range(1, last_turn + 1):
+        before, seen = game.seen[turn - 1], game.seen[turn]
+        kind, may_be_taken = blank, 0
         if (turn > 1 or game.draws_first) and depth < game.size:
-            card = game.cards[game.kind_at[slot_at(game, depth)]]
-            depth += 1
-        if turn > 1 and before.has_search | before.has_fetch & card.findable:
-            return
-        _see(game.seen[turn], before, card)
-        game.seen[turn].ends_well = 1 - card.is_land | card.closes >> turn & 1
-        game.certain = turn
+            slot = slot_at(game, depth)
+            kind, depth = game.kind_at[slot], depth + 1
+            # Searches take the first copies of a kind that are left.
+            is_next = before.has_fetch & (game.copy_at[slot] < before.most_lands)
+            may_be_taken = (turn > 1) & game.cards[kind].findable & (is_next | before.has_search)
+        card = game.cards[kind]
+        _see(seen, before, game.cards[blank if may_be_taken else kind])
+        seen.most_lands += may_be_taken
+        seen.is_shifted = before.is_shifted | may_be_taken | before.has_search & (turn > 1)
+        seen.has_boost |= may_be_taken & game.has_boosts
+        seen.ends_well = (1 - seen.is_shifted) & (1 - card.is_land | card.closes >> turn)
+        seen.ends_tapped = (1 - seen.is_shifted) & card.is_land & (card.untapped.test == NEVER)
 
 
 @inlined
 def _see(seen: Record, before: Record, card: Record) -> None:
-    land = -card.is_land
     seen.lands = before.lands + card.is_land
+    seen.most_lands = before.most_lands + card.is_land
     seen.closers = before.closers | card.closes
-    seen.all_close = before.all_close & (card.closes | ~land)
-    seen.reliable_until = min(before.reliable_until, card.reliable_until | ~land & 255)
+    seen.early_closers = before.early_closers | (card.sure if card.closes & 14 == 14 else 0)
+    seen.reliable_until = min(before.reliable_until, card.reliable_until)
     seen.has_boost = before.has_boost | card.boosts
-    seen.has_fetch = before.has_fetch | card.is_land & (card.finds_play > 0)
+    seen.has_fetch = before.has_fetch | (card.finds_play > 0)
     seen.has_search = before.has_search | card.searches
-    store(seen.fixed, add(load(before.fixed), one(card.sure if card.way_count == 1 else 0)))
-    store(seen.open, add(load(before.open), one(card.sure)))
-    store(seen.hoped, add(load(before.hoped), one(card.hopes & land)))
+    store(seen.fixed, _with_one(load(before.fixed), card.sure if card.way_count == 1 else 0))
+    store(seen.open, _with_one(load(before.open), card.sure))
+    store(seen.hoped, _with_one(load(before.hoped), card.hopes))
+
+
+@inlined
+def _with_one(levels: Tally, sets: int) -> Tally:
+    """Word i of `levels` has the sets with more than i sources: quicker than a tally, up to 4."""
+    return (
+        levels[0] | sets,
+        levels[1] | levels[0] & sets,
+        levels[2] | levels[1] & sets,
+        levels[3] | levels[2] & sets,
+    )
+
+
+@inlined
+def _covers(have: Words, need: Words) -> bool:
+    lacking = need[0] & ~have[0] | need[1] & ~have[1] | need[2] & ~have[2] | need[3] & ~have[3]
+    return bool(lacking == 0)
 
 
 @inlined
 def plain_outcome(game: Game, aim: Record) -> int:
-    if game.certain < 0:
-        return UNDECIDED
     turn, cost = aim.turn, game.costs[aim.first_cost]
-    known = min(turn, game.certain)
-    latest = game.seen[known]
-    seen = game.seen[known - (known == turn and not latest.ends_well)]
-    need = load(cost.need)
+    latest = game.seen[turn]
+    seen = game.seen[turn - 1 + latest.ends_well]
     # A choice of colour is no guess if only one is wanted, or if the first hand has them all.
-    colours = seen.open if cost.colours <= 1 else seen.fixed
-    is_paid = (short(need, load(colours)) == 0) | (short(need, load(game.seen[0].open)) == 0)
-    last_land = seen.closers if cost.coloured < turn else seen.all_close
-    has_lands = (seen.lands >= turn) & (seen.reliable_until >= turn) & (last_land >> turn & 1)
-    if (
-        is_paid
-        & has_lands
-        & (cost.total <= turn)
-        & (cost.coloured <= _TARGETS or not seen.has_fetch)
-    ):
-        return CASTABLE | EVERY_DROP
-    if known < turn or latest.has_boost:
-        return UNDECIDED
-    lacks_colour = aim.last_cost == aim.first_cost + 1 and short(need, load(latest.hoped)) != 0
-    if min(latest.lands, turn) < cost.total or lacks_colour:
-        return EVERY_DROP if latest.lands >= turn else 0
-    return UNDECIDED
+    is_paid = _covers(seen.open if cost.colours <= 1 else seen.fixed, cost.levels)
+    is_paid |= _covers(game.seen[0].open, cost.levels)
+    is_paid &= (cost.total <= turn) & (cost.coloured <= (_TARGETS if seen.has_fetch else 4))
+    closes = seen.closers >> turn & 1 != 0
+    if cost.coloured >= turn:  # Then the last land has to pay a coloured symbol.
+        closes = (turn <= 3) & (seen.early_closers & cost.levels[min(turn, 4) - 1] != 0)
+    wins = is_paid & closes & (seen.lands >= turn) & (seen.reliable_until >= turn)
+
+    mana = min(latest.most_lands - latest.ends_tapped, turn)
+    may_pay = _covers(latest.hoped, cost.levels) | (aim.last_cost > aim.first_cost + 1)
+    loses = (mana < cost.total) | (not may_pay and latest.is_shifted == 0)
+    knows_drops = (latest.is_shifted == 0) | (latest.most_lands < turn)
+    loses &= knows_drops & (latest.has_boost == 0)
+    lost = EVERY_DROP if latest.most_lands >= turn else 0
+    return CASTABLE | EVERY_DROP if wins else lost if loses else UNDECIDED

@@ -245,10 +245,10 @@ def _is_worth_casting_first(game: Game, owed: Bill, turn: int, place: int) -> bo
     for way in range(card.way_count):
         if not extra[1] and is_open(game, card, way):
             extra = int(card.ways[way]), is_ready(game, card, way)
-    before = game.payment_count, game.paid_types, game.mana
+    before = game.payment_count, game.paid_types, game.mana, game.sure_mana
     record_payment(game, cost, card.types)
     afterwards = _plan(game, owed, extra, place, False)[2]
-    game.payment_count, game.paid_types, game.mana = before
+    game.payment_count, game.paid_types, game.mana, game.sure_mana = before
     return bool(cost.value + afterwards + card.gain >= otherwise)
 
 
@@ -280,7 +280,7 @@ def _drop_land(game: Game, owed: Bill) -> None:
         if not is_alone:
             way, merit = _best_way_now(game, owed, need, place, as_spell)
         colours_soon = count_bits(game.sources[card.ways[way]].hopes & short_soon)
-        merit |= (as_spell < 0) << 21 | colours_soon << 13 | (card.way_count == 1)
+        merit |= (as_spell < 0) << 29 | colours_soon << 21 | (card.way_count == 1)
         if merit > best:
             choice, best = (place, way), merit
     if choice[0] >= 0:
@@ -300,10 +300,10 @@ def _best_way_now(game: Game, owed: Bill, need: Tally, place: int, without: int)
         if is_open(game, card, way):
             ready = is_ready(game, card, way)
             spent = _plan(game, owed, (int(card.ways[way]), ready), without, True)[1]
-            merit = spent << 22 | appeal(game.sources[card.ways[way]], _ANY_SPELL, view) << 1
+            merit = spent << 30 | appeal(game, game.sources[card.ways[way]], _ANY_SPELL, view) << 1
             if merit + (not ready) > best:
                 choice, best = way, merit + (not ready)
-    return choice, best & ~1 | (best & 1) << 20
+    return choice, best & ~1 | (best & 1) << 28
 
 
 @inlined
