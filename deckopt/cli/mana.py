@@ -39,6 +39,7 @@ def settings_of(given: dict[str, Any]) -> dict[str, Any]:
     """Takes the options that stand for study keys out of `given`."""
     keys = {"start": "start", "mulligan": "mulligan", "players": "players", "objective": "name"}
     chosen = {f"objective.{key}": given.pop(option, None) for option, key in keys.items()}
+    chosen["search.time"] = given.pop("time", None)
     return {**given.pop("settings"), **{key: value for key, value in chosen.items() if value}}
 
 

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from deckopt.cards.card import BASIC_LANDS
+from deckopt.cards.card import BASIC_LANDS, COLOURS
 from deckopt.cards.decklist import Decklist
+from deckopt.cards.mana.behaviour import lands_for
 from deckopt.cards.write import arena_text
 from deckopt.document import Document
 from deckopt.results import RankedDeck, Ranking
@@ -16,6 +18,7 @@ from deckopt.study.real_deck import RealDeck
 from deckopt.study.settings import Table
 
 _NOTICEABLE = 0.001  # As a share of the score.
+_LEAST_SPLASH = 4  # Lands of a colour.
 _MEANINGS = {
     "on-curve": "the mean chance to cast each spell on curve, which `deckopt mana` prints too",
     "discount-index": "the mana spent in whole games, with later turns counting less",
@@ -47,6 +50,7 @@ def advise(report: Document, point: Ranking | None, real: RealDeck, study: Table
             )
         elif own.gap < _NOTICEABLE * abs(own.score):
             advice += "\nThat gain is real, but too small to notice in play."
+        advice += "".join(f"\n{warning}" for warning in _starved(real, own, advised))
         advice += "\nOnly mana is weighed: not life, nor what else a card does."
     files = {".txt": arena_text(_changed(real, advised.deck))}
     return replace(
@@ -59,12 +63,34 @@ def _meaning(point: Ranking, real: RealDeck, study: Table) -> str:
     text = f"This maximises {name}" + (f": {_MEANINGS[name]}." if name in _MEANINGS else ".")
     if any("cards" in limit for limit in study["deck"].get("limits", ())):
         text += " The spells may change, and more lands always raise on-curve."
-    kept = [
-        card
-        for card in real.counts
-        if real.is_land(card) and isinstance(study["deck"]["cards"][card]["count"], int)
+    counts = {name: study["deck"]["cards"][name]["count"] for name in real.counts}
+    lands = {name: count for name, count in counts.items() if real.is_land(name)}
+    kept = [name for name, count in lands.items() if isinstance(count, int)]
+    capped = [
+        name
+        for name, count in lands.items()
+        if name not in kept and real.costs_life(name) and count[1] < real.copy_limit(name)
     ]
-    return text + (f"\nLands kept as they are (see --free): {'; '.join(kept)}." if kept else "")
+    for reason, names in (("Kept as they are", kept), ("No more, as they cost life", capped)):
+        text += f"\n{reason} (see --free): {'; '.join(names)}." * bool(names)
+    return text
+
+
+def _starved(real: RealDeck, own: RankedDeck, advised: RankedDeck) -> Iterator[str]:
+    """A mean can rise by giving up on a splash, which the player should hear of."""
+    cards = [real.behaviour(name) for name in own.deck]
+    for colour, word in COLOURS.items():
+        before, after = (lands_for(colour, cards, deck.deck.values()) for deck in (own, advised))
+        needy = [
+            name
+            for name, card in zip(own.deck, cards, strict=True)
+            if advised.deck[name] and card.needs(colour)
+        ]
+        if needy and after < min(before, _LEAST_SPLASH):
+            yield (
+                f"That takes the {word.lower()} lands from {before} to {after}: "
+                f"cut {'; '.join(needy)}, or --lock those lands."
+            )
 
 
 def _changes(own: RankedDeck, advised: RankedDeck) -> str:

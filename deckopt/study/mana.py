@@ -138,7 +138,7 @@ def _spell_table(spells: list[Spell]) -> Table:
     margin = 1.96 * max(spell.se for spell in spells)
     caption = (
         "Castable: the mana is there on that turn, with the lands played for that spell "
-        f"(± {100 * margin:.1g} points). Given lands: in the games with a land on every turn so far."
+        f"(± {100 * margin:.2f} points). Given lands: in games with a land on every turn so far."
     )
     return Table("Spells", columns, [row[: len(columns)] for row in rows], caption)
 

@@ -83,6 +83,10 @@ class RealDeck:
     def is_land(self, name: str) -> bool:
         return self.card(name).is_land
 
+    def costs_life(self, name: str) -> bool:
+        text = " ".join(face.oracle_text or "" for face in self.card(name).faces)
+        return bool(re.search(r"[Pp]ay \d life|damage to you", text))
+
     def is_utility_land(self, name: str) -> bool:
         """Also a Gate or a Desert, if another card asks for such."""
         rare_types = set(self.card(name).faces[0].type_line.partition("—")[2].split())

@@ -13,9 +13,21 @@ Ranges = dict[str, list[int]]
 
 
 def land_ranges(real: RealDeck) -> Ranges:
-    """The lands that are there for their colours, and the basics: each may go or multiply."""
-    lands = [name for name in real.counts if real.is_land(name) and not real.is_utility_land(name)]
-    return {name: [0, sensible_most(real, name)] for name in [*lands, *real.basics()]}
+    """The lands that are there for their colours, and the basics of the deck's colours.
+
+    The game counts no life and has no opponent. Left alone it would fill a deck with lands that
+    cost life, and cut the last basic that a fetch land can find.
+    """
+    ranges = {
+        name: [0, count if real.costs_life(name) else sensible_most(real, name)]
+        for name, count in real.counts.items()
+        if real.is_land(name) and not real.is_utility_land(name)
+    }
+    searches = [search for name in real.counts if (search := real.behaviour(name).finds)]
+    for name in real.basics():
+        is_sought = any(search.can_find(real.behaviour(name)) for search in searches)
+        ranges[name] = [int(is_sought and name in real.counts), sensible_most(real, name)]
+    return ranges
 
 
 def sensible_most(real: RealDeck, name: str) -> int:

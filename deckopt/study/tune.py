@@ -16,6 +16,8 @@ from deckopt.study.real_deck import RealDeck
 from deckopt.study.real_study import Ranges, land_ranges, sensible_most, spell_out
 from deckopt.study.settings import Table
 
+_TOLERANCE = 0.0003  # No player would notice a smaller gain in a chance.
+_SINGLETON_SECONDS = 30  # Of one core. These decks have more lands to weigh, and slower games.
 _TRIAL_GAMES = range(2**40, 2**40 + 40_000)  # Far from those that the search and its check play.
 
 
@@ -60,7 +62,17 @@ def tuning_study(real: RealDeck, wishes: Wishes, settings: Mapping[str, Any]) ->
     study = _study(real, deck, settings)
     if wishes.budget is not None:
         _add_budget(real, study["deck"], wishes.budget)
+    _size_search(real, study)
     return study
+
+
+def _size_search(real: RealDeck, study: Table) -> None:
+    objective = Point(study, Context(Path.cwd())).objective
+    search = study.setdefault("search", {})
+    if objective.probability:
+        search.setdefault("tolerance", _TOLERANCE)
+    if real.is_singleton and "time" not in search:
+        search.setdefault("games", int(_SINGLETON_SECONDS * objective.games_per_second()))
 
 
 def _study(real: RealDeck, deck: Table, settings: Mapping[str, Any]) -> Table:

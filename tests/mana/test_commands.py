@@ -56,7 +56,7 @@ def test_a_description_completes_a_card(cli, write_list, tmp_path):
 def test_tune_moves_the_lands_to_the_colour_in_need(cli, write_list, tmp_path):
     path = write_list(SKEWED, "Sideboard\n1 Hallowed Fountain\n\nDeck\n")
     exports = ("--export", tmp_path / "better.txt", "--export", tmp_path / "run.json")
-    done = cli("tune", path, "--games", "400k", *exports)
+    done = cli("tune", path, "--games", "400k", "--free", "Hallowed Fountain", *exports)
     ranking = json.loads((tmp_path / "run.json").read_text())["results"][0]["ranking"]
     best = ranking[0]["deck"]
     assert best["Island"] > 15
@@ -71,6 +71,14 @@ def test_tune_says_when_nothing_is_better(cli, write_list, tmp_path):
     done = cli("tune", write_list(main), *QUICK, "--export", tmp_path / "same.txt")
     assert "Nothing is clearly better" in done.stdout
     assert load_decklist(tmp_path / "same.txt").main == main
+
+
+def test_tune_adds_no_pain_keeps_a_basic_to_fetch_and_warns_of_a_lost_splash(cli, write_list):
+    main = {"Counterspell": 34, "Lightning Bolt": 1, "Savannah Lions": 1, "Island": 14}
+    main |= {"Mountain": 3, "Plains": 4, "Scalding Tarn": 1, "Adarkar Wastes": 2}
+    advice = cli("tune", write_list(main), "--games", "300k").stdout.split("This maximises")[1]
+    assert "−2 Mountain, −4 Plains, +6 Island:" in advice
+    assert "white lands from 6 to 2: cut Savannah Lions" in advice
 
 
 def test_tune_keeps_to_locks_and_a_budget(cli, write_list):

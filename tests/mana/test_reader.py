@@ -42,7 +42,7 @@ def test_costs(cost, ways, value):
     [
         (
             "Land",
-            "Test Card enters the battlefield tapped.\n{T}: Add {W}, {U}, or {B} to your mana pool.",
+            "Test Card enters the battlefield tapped.\n{T}: Add {W}, {U} or {B} to your mana pool.",
             {"tapped": True, "makes": "{W/U/B}"},
         ),
         (

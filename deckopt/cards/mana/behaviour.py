@@ -1,7 +1,7 @@
 """The vocabulary of mana behaviour. Rules text is read into it, and users write it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -145,8 +145,23 @@ class Behaviour(_Part):
     def curve_turn(self) -> int:
         return self.turn or min(max(1, min(map(mana_value, self.cost))), limits.TURNS)
 
+    def needs(self, colour: str) -> bool:
+        """Whether it cannot be cast without that colour."""
+        return bool(self.costs) and all(frozenset(colour) in cost for cost in self.costs)
+
 
 KEYS = frozenset(Behaviour.model_fields)
+
+
+def lands_for(colour: str, cards: Iterable[Behaviour], counts: Iterable[int]) -> int:
+    """How many lands make a colour, or can find one that does."""
+    lands = [(card, n) for card, n in zip(cards, counts, strict=False) if card.is_land and n]
+    makers = [card for card, _ in lands if colour in card.colours]
+    return sum(
+        count
+        for card, count in lands
+        if colour in card.colours or (card.finds and any(map(card.finds.can_find, makers)))
+    )
 
 
 def check_keys(name: str, properties: Mapping[str, Any]) -> None:

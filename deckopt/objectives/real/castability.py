@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from deckopt.cards.mana.behaviour import Behaviour, lands_for
 from deckopt.cards.mana.symbols import COLOURS, GENERIC
 from deckopt.objectives.base import Deck
 from deckopt.objectives.real.aims import Aim, Aims, Counts, aim_of
@@ -48,35 +47,36 @@ class Castability:
 
 
 def castability(objective: OnCurve, deck: Deck, games: int, count: Counter) -> Castability:
-    copies = objective.copies(deck)
-    aims = [aim_of(objective.behaviours[kind]) for kind in objective.spells]
+    cards = [objective.behaviours[kind] for kind in objective.spells]
+    copies = objective.copies(deck).tolist()
     main = count(objective.aims, deck, games)
-    side = _side_figures(objective, deck, _side_aims(aims), min(games, SIDE_GAMES), count)
+    side = _side_figures(objective, deck, _side_aims(cards), min(games, SIDE_GAMES), count)
     spells = []
-    for place in np.flatnonzero(copies):
-        aim, chance = aims[place], float(main.castable[place] / games)
-        given = float(main.both[place] / main.every_drop[place]) if main.every_drop[place] else None
-        name, se = (
-            objective.names[objective.spells[place]],
-            math.sqrt(chance * (1 - chance) / games),
+    for place, (kind, card) in enumerate(zip(objective.spells, cards, strict=True)):
+        chance, with_lands = int(main.castable[place]) / games, int(main.every_drop[place])
+        spell = Spell(
+            name=objective.names[kind],
+            copies=copies[place],
+            cost=" or ".join(card.cost),
+            turn=card.curve_turn,
+            castable=chance,
+            castable_given_lands=int(main.both[place]) / with_lands if with_lands else None,
+            se=math.sqrt(chance * (1 - chance) / games),
+            castable_early=side[_early(card)][0] if card.curve_turn > 1 else 0.0,
         )
-        cost, early = (
-            " or ".join(objective.behaviours[objective.spells[place]].cost),
-            side[_early(aim)][0] if aim.turn > 1 else 0.0,
-        )
-        spells.append(Spell(name, int(copies[place]), cost, aim.turn, chance, given, se, early))
+        spells += [spell] * bool(spell.copies)
     colours = []
     for colour in COLOURS:
-        needing = [
-            (aim, int(n)) for aim, n in zip(aims, copies, strict=True) if _needs(aim, colour)
-        ]
-        if total := sum(n for _, n in needing):
-            lost = sum(n * (side[_only(a, "")][0] - side[_only(a, colour)][0]) for a, n in needing)
-            loss = max(lost / int(copies.sum()), 0.0)
-            colours.append(Colour(colour, _lands_for(colour, objective, deck), total, loss))
+        needy = [(card, n) for card, n in zip(cards, copies, strict=True) if card.needs(colour)]
+        lost = sum(
+            n * (side[_only(card, "")][0] - side[_only(card, colour)][0]) for card, n in needy
+        )
+        if total := sum(n for _, n in needy):
+            sources = lands_for(colour, objective.behaviours, deck.tolist())
+            colours.append(Colour(colour, sources, total, max(lost / sum(copies), 0.0)))
     return Castability(
         games=games,
-        on_curve=float(main.castable @ copies / copies.sum() / games),
+        on_curve=sum(spell.copies * spell.castable for spell in spells) / sum(copies),
         mulligan_rate=main.mulligans / games,
         spells=sorted(spells, key=lambda spell: (spell.turn, spell.name)),
         land_drops={turn: side[_drops(turn)][1] for turn in _DROP_TURNS},
@@ -84,12 +84,12 @@ def castability(objective: OnCurve, deck: Deck, games: int, count: Counter) -> C
     )
 
 
-def _side_aims(aims: Sequence[Aim]) -> list[Aim]:
+def _side_aims(cards: Sequence[Behaviour]) -> list[Aim]:
     side = [_drops(turn) for turn in _DROP_TURNS]
-    for aim in aims:
-        colours = [colour for colour in COLOURS if _needs(aim, colour)]
-        side += [_only(aim, colour) for colour in [*colours, ""] if colours]
-        side += [_early(aim)] * (aim.turn > 1)
+    for card in cards:
+        colours = [colour for colour in COLOURS if card.needs(colour)]
+        side += [_only(card, colour) for colour in [*colours, ""] if colours]
+        side += [_early(card)] * (card.curve_turn > 1)
     return list(dict.fromkeys(side))
 
 
@@ -102,29 +102,15 @@ def _side_figures(
     return {aim: (float(a), float(b)) for aim, (a, b) in zip(aims, chances, strict=True)}
 
 
-def _lands_for(colour: str, objective: OnCurve, deck: Deck) -> int:
-    cards = zip(objective.behaviours, deck.tolist(), strict=False)
-    lands = [(card, count) for card, count in cards if card.is_land and count]
-    makers = [card for card, _ in lands if colour in card.colours]
-    return sum(
-        count
-        for card, count in lands
-        if card in makers or (card.finds and any(map(card.finds.can_find, makers)))
-    )
-
-
-def _needs(aim: Aim, colour: str) -> bool:
-    return all(frozenset(colour) in cost for cost in aim.costs)
-
-
-def _only(aim: Aim, colour: str) -> Aim:
+def _only(card: Behaviour, colour: str) -> Aim:
     """The spell, were its other coloured symbols generic."""
-    kept = [symbol for symbol in aim.costs[0] if symbol == frozenset(colour) != GENERIC]
-    return aim._replace(costs=((*kept, *[GENERIC] * (len(aim.costs[0]) - len(kept))),))
+    cost = card.costs[0]
+    kept = [symbol for symbol in cost if symbol == {colour}]
+    return aim_of(card)._replace(costs=((*kept, *[GENERIC] * (len(cost) - len(kept))),))
 
 
-def _early(aim: Aim) -> Aim:
-    return aim._replace(turn=aim.turn - 1)
+def _early(card: Behaviour) -> Aim:
+    return aim_of(card)._replace(turn=card.curve_turn - 1)
 
 
 def _drops(turn: int) -> Aim:

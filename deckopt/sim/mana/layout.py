@@ -43,7 +43,9 @@ CONDITION = _record("test types least most")
 
 # A permanent that makes mana. A card with a choice as it enters has one source for each choice.
 SOURCE = _record(
-    "kind types is_land makes amount sure_amount simple "  # Simple: always one mana of the same colours.
+    "kind types is_land makes "
+    "amount sure_amount "  # The mana that it adds, at most and at least.
+    "simple "  # Always one mana, of the same colours.
     "colours instead only pay loses_mana reflects lands_make bounces "
     "wants "  # The types that its conditions look for.
     "touches hopes",  # For planning: the sets that its mana touches, without and with `instead`.
