@@ -3,8 +3,8 @@
 import inspect
 import subprocess
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -15,11 +15,12 @@ from deckopt import plugins
 from deckopt.objectives.base import Setup
 from deckopt.objectives.game.builtin import braintwist
 from deckopt.objectives.game.engine import DEALT_GAMES
+from deckopt.sim.game.native import native
 
 BRAINTWIST = ("Black Lotus", "Timetwister", "Braingeyser")
 FIRE = ("Black Lotus", "Timetwister", "Fireball")
 DECK = np.array([[19, 10, 11]])
-GAMES = 4_000_000
+GAMES = 2**21
 CHUNK = 2**17
 
 
@@ -41,49 +42,38 @@ def mean(objective, deck, games, dealt=False):
 
 
 def measure() -> list[Row]:
-    built_in = bind()
-    truth = built_in.exact(DECK)[0]
+    truth = bind().exact(DECK)[0]
+    mean(bind(), DECK, 2 * CHUNK)  # Compiles.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "mine.py").write_text(inspect.getsource(braintwist))
         own = bind(folder=folder, game="mine.py:braintwist")
         command = [build_cpp("braintwist", folder), *map(str, DECK[0]), str(GAMES)]
-        runs = [subprocess.check_output(command).split() for _ in range(3)]
-    assert abs(float(runs[0][0]) - truth) < 4 * (truth * (1 - truth) / GAMES) ** 0.5
-    cpp = min(float(seconds) for _, seconds in runs)
-    mean(built_in, DECK + np.array([1, -1, 0]), 2 * CHUNK)  # Compiles, on another deck.
-    start = time.perf_counter()
-    mean(built_in, DECK, GAMES)  # Once only, so that finding the chain is counted.
-    whole = time.perf_counter() - start
-    dealt, dealt_own = (
-        best_seconds(lambda o=o: mean(o, DECK, GAMES, True)) for o in (built_in, own)
-    )
+        # In turns, so that other load falls on all alike.
+        rounds = [_round(command, truth, own) for _ in range(5)]
+    cpp, whole, dealt, dealt_own = np.min(rounds, axis=0)
 
-    def speeds(ours, theirs):
-        return f"{GAMES / ours / 1e6:.1f} against {GAMES / theirs / 1e6:.1f} million games/s"
+    def row(work, ours, theirs, floor, goal=None):
+        speeds = f"{GAMES / ours / 1e6:.1f} against {GAMES / theirs / 1e6:.1f} million games/s"
+        return Row(work, theirs / ours, "×", floor, goal, speeds)
 
     return [
-        Row(
-            "Sampled BrainTwist, one core, against C++",
-            cpp / whole,
-            "×",
-            1.5,
-            4,
-            speeds(whole, cpp),
-        ),
-        Row(
-            "The same, a seed's first 65,536 games", cpp / dealt, "×", 1.5, None, speeds(dealt, cpp)
-        ),
-        Row(
-            "A user's game against the same built in",
-            dealt / dealt_own,
-            "×",
-            0.8,
-            None,
-            speeds(dealt_own, dealt),
-        ),
-        _grid(built_in),
+        row("Sampled BrainTwist, one core, against C++", whole, cpp, 1.5, 4),
+        row("The same, a seed's first 65,536 games only", dealt, cpp, 1.5),
+        row("A user's game against the same rules built in", dealt_own, dealt, 0.8),
+        _grid(bind()),
     ]
+
+
+def _round(command, truth, own):
+    won, cpp = map(float, subprocess.check_output(command).split())
+    assert abs(won - truth) < 4 * (truth * (1 - truth) / GAMES) ** 0.5
+    native.cache_clear()  # A new copy of the rules, so that finding the deck's chain is counted.
+    built_in = bind()
+    built_in.sample(DECK, 0, range(1))
+    whole = best_seconds(partial(mean, built_in, DECK, GAMES), 1)
+    dealt = [best_seconds(partial(mean, game, DECK, GAMES, True), 1) for game in (built_in, own)]
+    return cpp, whole, *dealt
 
 
 def _grid(objective):

@@ -63,6 +63,12 @@ class Zone:
         raise TypeError("a zone's counts cannot be set; use game.play, discard or move")
 
 
+def _check_zones(*zones: object) -> None:
+    for zone in zones:
+        if not isinstance(zone, Zone):
+            raise InputError(f"{zone!r} is not a zone, such as game.hand or game.graveyard")
+
+
 class Game:
     """One game in progress. The names in `@rules(state=...)` are its attributes too."""
 
@@ -84,10 +90,12 @@ class Game:
         """Draw random cards, into the hand by default, and then call the rules again."""
         if count != int(count) or not 0 <= count <= len(self.library):
             raise InputError(f"cannot draw {count} from a library of {len(self.library)} cards")
-        if into is self.library:
+        zone = self.hand if into is None else into
+        _check_zones(zone)
+        if zone is self.library:
             raise InputError("cannot draw into the library")
         self._decide(int(count))
-        self._cells[INTO] = self.hand._first if into is None else into._first
+        self._cells[INTO] = zone._first
         return _STEP
 
     def win(self) -> Step:
@@ -114,6 +122,7 @@ class Game:
 
     def move(self, card: str, source: Zone, target: Zone, count: int = 1) -> None:
         """Move cards between any two zones. A card put into the library is shuffled in."""
+        _check_zones(source, target)
         if count != int(count) or not 0 <= count <= source[card]:
             raise InputError(
                 f'cannot move {count} "{card}" from game.{source._name}, which has {source[card]}'
@@ -127,6 +136,7 @@ class Game:
 
     def shuffle(self, *zones: Zone) -> None:
         """Shuffle all the cards of these zones into the library."""
+        _check_zones(*zones)
         for zone in zones:
             for kind in zone._held:
                 count = self._cells[zone._first + kind]

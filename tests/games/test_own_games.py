@@ -37,7 +37,7 @@ def own(tmp_path):
 
 MISTAKES = [
     ('return game.end(game.hand["hti"])', 6, 'no card "hti". Did you mean "hit"'),
-    ("game.mama += 1", 6, 'no state "mama". Did you mean "mana"'),
+    ("game.mama += 1", 6, 'no state or method "mama". Did you mean "mana"'),
     ("return game.drw(1)", 6, 'Did you mean "draw"'),
     ("return game.end(bonsu)", 6, '"bonsu" is not defined. Did you mean "bonus"'),
     ("return game.draw(9)", 6, "cannot draw 9 from a library of 8"),
@@ -68,6 +68,7 @@ MISTAKES = [
     ('return game.end(game.choose("X", range(3), usual=5))', 6, "usual choice, 5, is not among"),
     ('if "hit" in game.hand:\n    x = 1\nreturn game.end(x)', 8, "x"),
     ('assert "hit" in game.hand, "no hit"\nreturn game.win()', 6, "no hit"),
+    ('game.shuffle("hand")', 6, "'hand' is not a zone"),
     ("return game.win(", 6, "never closed"),
 ]
 
@@ -130,6 +131,17 @@ def test_files_as_people_save_them(tmp_path, encoding):
     (tmp_path / "mine.py").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     game = bound("game", ("hit", "miss"), 10, tmp_path, game="mine.py:mine")
     assert game.replay(DECK[0], 0, 0)[1:] == ["  Touché", "Win"]
+
+
+def test_any_text_can_be_said(own):
+    game = own(
+        'game.say("Held: " + ", ".join(c for c in game.cards if c in game.hand))\n'
+        'game.say(str(len(game.hand)) + " of {}".format(len(game.library) + 2))\n'
+        "return game.win()"
+    )
+    assert game.replay(np.array([10, 0]), 0, 0)[1:] == ["  Held: hit", "  2 of 10", "Win"]
+    with pytest.raises(InputError, match="line 6: ValueError"):
+        own('game.say(f"{len(game.hand):q}")\nreturn game.win()').replay(DECK[0], 0, 0)
 
 
 def test_a_worker_needs_no_file(own, tmp_path):

@@ -10,7 +10,7 @@ from deckopt.objectives.game.engine import Engine, Solved
 from deckopt.sim.game.traffic import traffic
 
 _ROWS = 8
-_POSITIONS = 20_000  # The commonest. Each is put into words by Python.
+_POSITIONS = 5000  # The commonest. Each is put into words by Python.
 
 
 def advice(engine: Engine, deck: Deck, usual_score: float) -> list[Table]:
@@ -31,7 +31,8 @@ def advice(engine: Engine, deck: Deck, usual_score: float) -> list[Table]:
         "Where best play most often departs from the rule of thumb",
         [*titles, Column("Mean gain", fine), Column("Commonest position")],
         rows,
-        "The gain is over making the usual choice there, with best play afterwards.",
+        "The gain is over making the usual choice there, with best play afterwards. "
+        f"Only the {_POSITIONS:,} commonest positions are counted.",
     )
     return [gain, departures]
 

@@ -27,7 +27,7 @@ LIMIT = Limit(bytes=2**30, work=200_000_000)
 _TRIAL = Limit(bytes=2**27, work=10_000_000)
 _WALKABLE = Limit(bytes=2**24, work=500_000)
 _STEPS_A_SECOND = 2e7
-_DEAREST_BEST_PLAY = 0.016  # Seconds: low enough for a search to choose exact scores.
+_DEAR_SECONDS = 2.0
 
 # The first games of a seed are dealt. Whoever asks for more repays the cost of the deck's chain,
 # so the rest walk along it. Its number alone decides, so a game is the same whoever asks.
@@ -87,9 +87,9 @@ class Engine:
         """To solve this deck, reckoned from the size of its chain."""
         with self._explaining(deck):
             chain = self._chain_within(_TRIAL, deck)
-        seconds = 3e-4 + chain.work / _STEPS_A_SECOND if chain else math.inf
-        # To sample best play each deck must be solved first, so that is never the cheaper way.
-        return min(seconds, _DEAREST_BEST_PLAY) if self.best else seconds
+        if chain:
+            return 3e-4 + chain.work / _STEPS_A_SECOND
+        return _DEAR_SECONDS if self.best else math.inf  # Best play has no other way.
 
     def _walker(self, deck: Deck, game: int) -> Walker | None:
         """What plays that game, unless it is dealt."""

@@ -56,6 +56,10 @@ class OwnGame(GameObjective):
     def direction(self) -> Literal["max", "min"]:  # type: ignore[override]
         return self._program.direction
 
+    @property
+    def solves_before_sampling(self) -> bool:
+        return self.play == "best"
+
     def cheaper(self) -> Self | None:
         if self.play == "usual":
             return None

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -87,6 +88,12 @@ class Program:
 
     def step(self, position: NDArray[np.uint64], move: int) -> Stepped:
         """What the compiled rules do in one step, done by the rules themselves."""
+        try:
+            return self._step(position, move)
+        except Exception as error:
+            raise explained(error, self._last_line(position, move)) from None
+
+    def _step(self, position: NDArray[np.uint64], move: int) -> Stepped:
         cells, notes, score = position.view(np.int16).tolist(), [0] * layout.NOTES, [0.0]
         notes[layout.MOVE], story = move, Story()
         referee = self._referee([cells, notes, score], story)
@@ -105,26 +112,27 @@ class Program:
         if self.rules is None:
             return error
         if fault and reason not in (ENDLESS_LOOP, TOO_LARGE):  # Python would go on for ever.
-            error = self._error_in_python(position, move) or error
+            try:
+                self.step(position, move)
+            except InputError as in_python:  # It has the values at hand, so it can say more.
+                error = in_python
         return InputError(f"{error}\nThe position was: {self.describe(position)}.")
 
-    def _error_in_python(self, position: NDArray[np.uint64], move: int) -> InputError | None:
-        """Python has the values at hand, and so the better message."""
-        assert self.rules
-        last_line, code = self._start, self.rules.function.__code__
+    def _last_line(self, position: NDArray[np.uint64], move: int) -> tuple[str, int]:
+        """Where the rules' function stops. A traceback lacks that if it returns a wrong thing."""
+        last_line = self._start
 
         def trace(frame: FrameType, event: str, _: object) -> Any:
             nonlocal last_line
-            if frame.f_code is code:
-                last_line = (code.co_filename, frame.f_lineno)
+            if (frame.f_code.co_filename, frame.f_code.co_firstlineno) == self._start:
+                last_line = (self._start[0], frame.f_lineno)
             return trace
 
         earlier = sys.gettrace()
         sys.settrace(trace)
         try:
-            self.step(position, move)
-        except Exception as error:
-            return explained(error, last_line)
+            with suppress(Exception):
+                self._step(position, move)
         finally:
             sys.settrace(earlier)
-        return None
+        return last_line

@@ -18,8 +18,11 @@ def braintwist(
     play: str = "usual",
 ) -> Step:
     lethal = opponent_deck - 5
-    game.mana += 3 * game.hand[LOTUS]
-    game.discard(LOTUS, game.hand[LOTUS])
+    lotuses = game.hand[LOTUS]
+    game.discard(LOTUS, lotuses)
+    game.mana += 3 * lotuses
+    if lotuses:
+        game.say(f"That makes {game.mana} mana")
     if GEYSER in game.hand and game.mana >= lethal:
         game.say("Braingeyser the opponent out of cards")
         return game.win()
@@ -51,6 +54,6 @@ def timetwister(game: Game, lethal: int) -> Step:
     game.move(TWISTER, game.in_play, game.graveyard)
     if GEYSER not in game.library:  # Such a deck could twist for ever.
         return game.lose()
-    # Mana could grow without end. So much to spare changes no score in its first twelve digits.
+    # Mana could grow without end. This much to spare is far more than a game can use up.
     game.mana = min(game.mana - 3, lethal + 2 * len(game.library))
     return game.draw(7)

@@ -33,6 +33,6 @@ def twist_of_fire(
     game.play(TWISTER)
     game.shuffle(game.hand, game.graveyard)
     game.move(TWISTER, game.in_play, game.graveyard)
-    # Mana could grow without end. So much to spare changes no score in its first twelve digits.
+    # Mana could grow without end. This much to spare is far more than a game can use up.
     game.mana = min(mana - 3 * kept - 3, opponent_life + 3 * (spare + 8))
     return game.draw(7)

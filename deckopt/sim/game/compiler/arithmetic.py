@@ -97,6 +97,17 @@ class Arithmetic(Flow):
         function = self.builder.module.declare_intrinsic(f"llvm.{name}", [REAL], signature)
         return self.builder.call(function, arguments)
 
+    def tabled(self, numbers: list[int | None], index: Any) -> Number:
+        """One of these whole numbers. To pick a None is a fault."""
+        module, missing = self.builder.module, WHOLE(-(2**63))
+        kind = ir.ArrayType(WHOLE, len(numbers))
+        table = ir.GlobalVariable(module, kind, module.get_unique_name("table"))
+        table.linkage, table.global_constant = "private", True
+        table.initializer = kind([missing if one is None else self.code(one) for one in numbers])
+        found = self.builder.load(self.builder.gep(table, [WHOLE(0), self.code(index)]))
+        self.fail_if(self.builder.icmp_signed("==", found, missing), "there is no such item")
+        return Number(found)
+
     def load(self, memory: Memory, index: Any) -> Number:
         code = self.builder.load(self._address(memory, index))
         return Number(code if memory.element == REAL else self.builder.sext(code, WHOLE))

@@ -13,12 +13,12 @@ from deckopt.sim.game.compiler import source
 from deckopt.sim.game.compiler.operations import Operations
 from deckopt.sim.game.compiler.values import (
     ABSENT,
+    TEXT,
     Closure,
     Filtered,
     Lazy,
     Maybe,
     Number,
-    Opaque,
     Scope,
     Span,
     UnsupportedError,
@@ -117,8 +117,7 @@ class Expressions(Operations, ABC):
                 return dict(self._comprehension(self.scope, pair, loops))
             case ast.JoinedStr(pieces):
                 texts = [self._text(piece) for piece in pieces]
-                reason = "use text that changes during the game, except in game.say"
-                return Opaque(reason) if varies(texts) else "".join(texts)
+                return TEXT if varies(texts) else "".join(texts)
         raise UnsupportedError(f"use `{ast.unparse(node)}`")
 
     def _text(self, piece: ast.expr) -> Any:
@@ -127,7 +126,7 @@ class Expressions(Operations, ABC):
         value = self.evaluate(piece.value)
         form = self.evaluate(piece.format_spec) if piece.format_spec else ""
         if varies([value, form]):
-            return ABSENT
+            return TEXT
         return format(repr(value) if piece.conversion == ord("r") else value, form)
 
     def _look_up(self, name: str) -> Any:

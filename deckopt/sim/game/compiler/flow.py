@@ -181,7 +181,8 @@ class _Meeting:
     def _one_of(self, values: Sequence[Any]) -> OneOf | Opaque:
         """All numbers share option 0, and every other constant has an option of its own."""
         choices = [value if isinstance(value, OneOf) else OneOf(0, (value,)) for value in values]
-        every = [option for choice in choices for option in choice.options]
+        longest_first = sorted(choices, key=lambda choice: -len(choice.options))
+        every = [option for choice in longest_first for option in choice.options]
         if any(varies(option) and not is_number(option) for option in every):
             return Opaque("use a value that is a different kind of thing on different branches")
         options = []
@@ -194,10 +195,12 @@ class _Meeting:
         return OneOf(self._number(list(indices)), tuple(options))
 
     def _renumber(self, options: list[Any], source: Any, choice: OneOf) -> Number:
-        builder, index = self.flow.builder, WHOLE(0)
+        builder = self.flow.builder
         builder.position_at_end(source)
+        index = before = self.flow.code(choice.index)
         for old, option in enumerate(choice.options):
+            if old < len(options) and _same(option, options[old]):
+                continue
             new = next((at for at, known in enumerate(options) if _same(option, known)), 0)
-            chosen = builder.icmp_signed("==", self.flow.code(choice.index), WHOLE(old))
-            index = builder.select(chosen, WHOLE(new), index)
+            index = builder.select(builder.icmp_signed("==", before, WHOLE(old)), WHOLE(new), index)
         return Number(index)

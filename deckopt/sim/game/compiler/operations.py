@@ -5,6 +5,7 @@ import math
 import operator
 import sys
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from types import FunctionType, MethodType
@@ -14,11 +15,13 @@ from deckopt.sim.game.compiler import prelude
 from deckopt.sim.game.compiler.arithmetic import FUNCTIONS, Arithmetic
 from deckopt.sim.game.compiler.flow import is_real
 from deckopt.sim.game.compiler.values import (
+    TEXT,
     Closure,
     Filtered,
     Lazy,
     Memory,
     Number,
+    OneOf,
     Opaque,
     Span,
     UnsupportedError,
@@ -31,9 +34,10 @@ from deckopt.sim.game.compiler.values import (
 # Only what has no side effects may run while compiling, since both sides of a branch are compiled.
 _PURE = (
     *(dict, enumerate, frozenset, len, list, range, reversed, set, sorted, str, tuple, zip),
-    *(pow, *FUNCTIONS, *prelude.BUILT_INS),
+    *(pow, isinstance, *FUNCTIONS, *prelude.BUILT_INS),
 )
 _PURE_METHODS = ("count", "get", "index", "items", "keys", "values")
+_TEXT_OPERATORS = (operator.add, operator.mul, operator.mod)
 _ITERATORS = (enumerate, reversed, zip)
 
 
@@ -73,6 +77,9 @@ class Operations(Arithmetic, ABC):
     def _operate(self, operation: Callable[..., Any], left: Any, right: Any) -> Any:
         if operation is operator.contains:
             return self._contains(left, right)
+        wording = any(side is TEXT or isinstance(side, str) for side in (left, right))
+        if wording and operation in _TEXT_OPERATORS and varies([left, right]):
+            return TEXT
         if not isinstance(left, Varying) and not isinstance(right, Varying):
             return operation(left, right)
         for side in (left, right):
@@ -104,6 +111,12 @@ class Operations(Arithmetic, ABC):
         return self.inline(method, items) if method else len(items)
 
     def item(self, items: Any, key: Any) -> Any:
+        if method := _own_method(items, "__getitem__"):
+            return self.inline(method, items, key)
+        # A table, since a branch for each of a hundred cards would be slow to compile.
+        if isinstance(key, OneOf) and isinstance(items, dict) and _numbers_names(items):
+            found = [items.get(name) if isinstance(name, str) else None for name in key.options]
+            return self.tabled(found, key.index)
         return self.each_way(self._item, items, key)
 
     def _item(self, items: Any, key: Any) -> Any:
@@ -113,8 +126,8 @@ class Operations(Arithmetic, ABC):
             return self.inline(prelude.span_item, items, key)
         if isinstance(items, Filtered):
             return self.inline(prelude.filtered_item, items, key)
-        if method := _own_method(items, "__getitem__"):
-            return self.inline(method, items, key)
+        if _own_method(items, "__getitem__"):
+            return self.item(items, key)
         if not isinstance(key, Number):
             return _plain(items[key])
         if is_real(key):
@@ -169,6 +182,9 @@ class Operations(Arithmetic, ABC):
             if not plain:
                 return self.inline(prelude.BUILT_INS[function], *arguments, **keywords)
         arguments = tuple(collected(one) if isinstance(one, Lazy) else one for one in arguments)
+        wording = function is str or isinstance(getattr(function, "__self__", None), str)
+        if wording and varies([arguments, keywords]):
+            return TEXT
         if function is range and varies(arguments):
             return _span(*arguments)
         if len(arguments) == 1 and isinstance(arguments[0], Varying):
@@ -186,6 +202,11 @@ class Operations(Arithmetic, ABC):
         """Lets `sorted` call a key function of the rules."""
         own = isinstance(value, Closure) or _has_rules(value)
         return partial(self.inline, value) if own else value
+
+
+def _numbers_names(table: dict[Any, Any]) -> bool:
+    plain = not hasattr(table, "default_factory") and not isinstance(table, Counter)
+    return plain and all(type(key) is str and type(value) is int for key, value in table.items())
 
 
 def _check_pure(function: Any) -> None:

@@ -206,7 +206,9 @@ class Compiler(Expressions):
 
     def _open_loop(self, node: ast.For | ast.While) -> tuple[Any, dict[str, Number]]:
         names, first = self.scope.names, {}
-        for name in sorted({*source.assigned(node), f"{_COUNTER} {node.lineno}"} & set(names)):
+        repeated = [*node.body, node.target] if isinstance(node, ast.For) else node.body
+        changed = {f"{_COUNTER} {node.lineno}"}.union(*map(source.assigned, repeated))
+        for name in sorted(changed & set(names)):
             if is_number(names[name]):
                 first[name] = self.code(names[name], (node, name) in self.widened)
             else:

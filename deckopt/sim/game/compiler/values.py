@@ -19,7 +19,8 @@ class Varying:
     """Known only during a game. Python may hold one in a container, but never look at it."""
 
     def refuse(self, *_: object) -> NoReturn:
-        raise UnsupportedError("do this with a value that changes during the game")
+        usual = "do this with a value that changes during the game"
+        raise UnsupportedError(getattr(self, "reason", usual))
 
     __bool__ = __eq__ = __lt__ = __gt__ = __hash__ = __index__ = __float__ = refuse
     __iter__ = __len__ = __format__ = __str__ = __add__ = __radd__ = refuse
@@ -73,9 +74,6 @@ class Opaque(Varying):
 
     reason: str
 
-    def refuse(self, *_: object) -> NoReturn:
-        raise UnsupportedError(self.reason)
-
 
 @dataclass(eq=False)
 class Memory:
@@ -106,6 +104,7 @@ class Closure:
 
 
 ABSENT = Maybe(False, None)
+TEXT = Opaque("use text that changes during the game, except in game.say")
 
 
 def collected(lazy: Lazy) -> list[Any] | Filtered:
