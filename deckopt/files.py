@@ -37,8 +37,9 @@ def read_text(path: str | Path) -> str:
         else:
             with Path(path).expanduser().open("rb") as file:
                 content = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read {name}: {reason}. Check the path.") from None
     if len(content) > limits.FILE_BYTES:
         raise InputError(f"{name} is over {limits.FILE_BYTES // 10**6} MB. Is it the right file?")
     text = _decode(content)

@@ -25,6 +25,20 @@ class Record(BaseModel):
         return self.model_dump(mode="json")
 
 
+class Outcome(Record):
+    def to_frame(self) -> "pandas.DataFrame":
+        """One row for each ranked deck, or for each searcher."""
+        from deckopt.report.api import frame
+
+        return frame(self)
+
+    def export(self, path: str | Path) -> None:
+        """Write a file in the format that its extension names."""
+        from deckopt.report.api import export
+
+        export(self, Path(path))
+
+
 class Measure(Record):
     """What the scores are."""
 
@@ -51,6 +65,7 @@ class RankedDeck(Record):
     metrics: dict[str, float] = Field(default_factory=dict)
     distributions: dict[str, dict[int, float]] = Field(default_factory=dict)
     baseline: bool = False  # The user's own deck.
+    legal: bool = True  # A search ranks an illegal baseline last, whatever its gap.
 
 
 class Hilltop(Record):
@@ -83,7 +98,7 @@ class Ranking(Record):
     tables: list[Table] = Field(default_factory=list)  # The objective on the best deck.
 
 
-class Result(Record):
+class Result(Outcome):
     """One ranking for each sweep point."""
 
     format: Literal[1] = 1
@@ -102,24 +117,12 @@ class Result(Record):
         """The top deck, of the first point if the study is a sweep."""
         return self.results[0].ranking[0]
 
-    def to_frame(self) -> "pandas.DataFrame":
-        """One row for each ranked deck."""
-        from deckopt.report.api import frame
-
-        return frame(self)
-
-    def export(self, path: str | Path) -> None:
-        """Write a file in the format that its extension names."""
-        from deckopt.report.api import export
-
-        export(self, Path(path))
-
 
 class SearcherRecord(Record):
     name: str
     mean_regret: float
-    regret_low: float
-    regret_high: float
+    regret_low: float | None  # One repeat gives no interval.
+    regret_high: float | None
     found_best: float
     mean_games: float
     mean_decks_scored: float = 0.0
@@ -129,7 +132,7 @@ class SearcherRecord(Record):
     regret_by_budget: list[tuple[float, float]]  # (budget spent, mean regret of the leader)
 
 
-class Comparison(Record):
+class Comparison(Outcome):
     """Searchers against each other, at equal budgets."""
 
     format: Literal[1] = 1
@@ -145,18 +148,6 @@ class Comparison(Record):
     best_is_proven: bool  # Else it is the best that any repeat found.
     finished: bool
     searchers: list[SearcherRecord]  # Least regret first.
-
-    def to_frame(self) -> "pandas.DataFrame":
-        """One row for each searcher."""
-        from deckopt.report.api import frame
-
-        return frame(self)
-
-    def export(self, path: str | Path) -> None:
-        """Write a file in the format that its extension names."""
-        from deckopt.report.api import export
-
-        export(self, Path(path))
 
 
 class Leader(Record):

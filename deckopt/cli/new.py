@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import click
@@ -15,4 +16,4 @@ def command(file: Path, model: str | None) -> None:
     FILE is study.toml unless you name another. It is never overwritten.
     """
     path = write_study(file, model)
-    tell(f"Wrote {path}. Edit it, or try it as it is: deckopt run {path}")
+    tell(f"Wrote {path}. Edit it, or try it as it is: deckopt run {shlex.quote(str(path))}")

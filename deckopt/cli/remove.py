@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 import click
 
@@ -27,11 +26,10 @@ def command(runs: Sequence[str], days: float | None) -> None:
     removed = list(dict.fromkeys(map(store.find_run, runs)))
     for run in removed:
         run.remove()
-    for run in store.stored_runs() if days is not None else ():
-        if (datetime.now(UTC) - run.started).total_seconds() >= (days or 0) * 86_400:
-            try:
-                run.remove()
-                removed.append(run)
-            except InputError as error:  # One that is running must not hold up the rest.
-                warn(str(error))
+    for run in store.runs_older_than(days) if days is not None else ():
+        try:
+            run.remove()
+            removed.append(run)
+        except InputError as error:  # One that is running must not hold up the rest.
+            warn(str(error))
     tell(f"Deleted {len(removed)} run{'' if len(removed) == 1 else 's'}.")

@@ -6,7 +6,8 @@ import click
 
 import deckopt
 from deckopt.cli import options
-from deckopt.cli.output import present
+from deckopt.cli.output import present, tell
+from deckopt.study.store import find_run
 
 
 @click.command()
@@ -20,6 +21,9 @@ def command(as_json: bool, exports: Sequence[Path], **arguments: Any) -> None:
 
     RUN is an id from `deckopt list`, or `last`.
     """
+    stored = find_run(arguments["run"])
+    if stored.finished:
+        tell(f"Run {stored.id} has finished already. This is its result.")
     present(
         lambda listener: deckopt.resume(**arguments, on_progress=listener),
         as_json=as_json,

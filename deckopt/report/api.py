@@ -2,21 +2,23 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from deckopt.document import Document
 from deckopt.report import comparison, exports, run
-from deckopt.results import Comparison, Result
+from deckopt.results import Comparison, Outcome, Result
 
 if TYPE_CHECKING:
     import pandas
 
 
-def document(outcome: Result | Comparison) -> Document:
-    return run.document(outcome) if isinstance(outcome, Result) else comparison.document(outcome)
+def document(outcome: Outcome) -> Document:
+    if isinstance(outcome, Comparison):
+        return comparison.document(outcome)
+    return run.document(cast(Result, outcome))
 
 
-def frame(outcome: Result | Comparison) -> "pandas.DataFrame":
+def frame(outcome: Outcome) -> "pandas.DataFrame":
     import pandas
 
     sheet = document(outcome).sheet
@@ -24,5 +26,5 @@ def frame(outcome: Result | Comparison) -> "pandas.DataFrame":
     return pandas.DataFrame(rows, columns=[column.title for column in sheet.columns])
 
 
-def export(outcome: Result | Comparison, path: Path) -> None:
+def export(outcome: Outcome, path: Path) -> None:
     exports.write(document(outcome), path)

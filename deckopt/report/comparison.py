@@ -44,7 +44,10 @@ def _regret_format(comparison: Comparison) -> str:
 
 def _standings(comparison: Comparison) -> Table:
     searchers, digits = comparison.searchers, _regret_format(comparison)
-    spans = [f"{s.regret_low:{digits}}–{s.regret_high:{digits}}" for s in searchers]
+    spans = [
+        None if s.regret_low is None else f"{s.regret_low:{digits}}–{s.regret_high:{digits}}"
+        for s in searchers
+    ]
     fields = [
         Field("Searcher", [s.name for s in searchers]),
         Field("Mean regret", [s.mean_regret for s in searchers], digits),
@@ -63,8 +66,8 @@ def _charts(comparison: Comparison) -> list[Block]:
         "Mean regret with 95 % intervals",
         [s.name for s in searchers],
         [s.mean_regret for s in searchers],
-        [s.regret_low for s in searchers],
-        [s.regret_high for s in searchers],
+        [s.mean_regret if s.regret_low is None else s.regret_low for s in searchers],
+        [s.mean_regret if s.regret_high is None else s.regret_high for s in searchers],
         _regret_format(comparison),
     )
     series = {s.name: s.regret_by_budget for s in searchers if s.regret_by_budget}
@@ -89,8 +92,9 @@ def _conclusion(comparison: Comparison) -> str:
     first, *others = comparison.searchers
     if not others:
         return f"{first.name} found the best deck in {first.found_best:.0%} of its repeats."
-    if min(len(searcher.regrets) for searcher in comparison.searchers) < 2:
+    lows = {other.name: other.regret_low for other in others if other.regret_low is not None}
+    if first.regret_high is None or len(lows) < len(others):
         return "One repeat cannot tell searchers apart. Ask for more with --repeats."
-    if close := [other.name for other in others if other.regret_low <= first.regret_high]:
+    if close := [name for name, low in lows.items() if low <= first.regret_high]:
         return f"These repeats do not separate {first.name} from {' or '.join(close)}."
     return f"{first.name} has the least regret, and no other's interval overlaps its own."

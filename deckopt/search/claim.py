@@ -15,8 +15,8 @@ _LOOSEST = 10  # Times the default tolerance. A wider bound says too little to b
 
 def claim(evaluator: Evaluator, ahead_at_most: dict[Key, float]) -> tuple[Claim, float]:
     """The claim and its tolerance. `ahead_at_most` has the confirmed decks, the leader first."""
-    space, seen, leader = evaluator.space, evaluator.scorer.latest, next(iter(ahead_at_most))
-    if evaluator.covered_space:
+    space, seen, leader = evaluator.space, evaluator.seen, next(iter(ahead_at_most))
+    if evaluator.covered_space or space.count == 1:
         return "global", 0.0
     everything = len(seen) == space.count
     rivals = list(seen) if everything else keys(space.neighbours(np.array(leader)))
@@ -29,7 +29,7 @@ def claim(evaluator: Evaluator, ahead_at_most: dict[Key, float]) -> tuple[Claim,
         return ("global" if everything else "local"), 0.0
     rivals = [deck for deck in rivals if deck != leader]
     if not rivals:
-        return ("global" if everything else "local"), 0.0
+        return "local", 0.0
     if (lead := evaluator.lead(rivals, leader)) is None:
         return "shortlist", 0.0
 
@@ -43,7 +43,7 @@ def claim(evaluator: Evaluator, ahead_at_most: dict[Key, float]) -> tuple[Claim,
         if deck in ahead_at_most:  # Never claim to beat outright a deck that is shown as tied.
             bounds[row] = min(ahead_at_most[deck], max(bounds[row], allowed))
     tolerance = max(float(bounds.max()), 0.0)
-    if everything:
+    if everything and tolerance <= swing / 2:  # Any wider, and the decks were barely played.
         return "global", tolerance
     if tolerance <= allowed * (_LOOSEST if evaluator.plan.tolerance is None else 1):
         return "local", tolerance

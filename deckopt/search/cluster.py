@@ -3,6 +3,7 @@
 import functools
 import logging
 import pickle
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,26 +27,46 @@ _EMPTY_SECONDS = 30  # How long a cluster may be without workers, which may be r
 
 
 class Cluster(Workers):
-    remote = True
     _queued_each = 8  # Enough to hide the round trips.
 
-    def __init__(self, address: str) -> None:
-        self._address = address
+    def __init__(self, address: str, local: Workers) -> None:
+        if "://" in address and not address.startswith(("tcp://", "tls://")):
+            raise InputError(
+                f"--scheduler is {address}. Give the address that `dask scheduler` prints after "
+                '"Scheduler at", which starts with tcp://.'
+            )
+        self._address, self._local = address, local
         self._pickled: dict[int, tuple[Any, bytes]] = {}
         self._heard = self._staffed = time.monotonic()
-        # A lost connection is told once, in our words.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        try:
-            self._client: Any = distributed.Client(
-                address, timeout=_ANSWER_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise self._lost() from error
+        for name in ("distributed", "distributed.client"):  # A loss is told once, in our words.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+        self._client = self._connect()
         self._count_workers()
 
+    @property
+    def local(self) -> Workers:
+        return self._local
+
     def close(self) -> None:
+        self._local.close()
         with suppress(Exception):  # The scheduler may be gone, and the result must still show.
-            self._client.close(timeout=0.5)
+            self._client.close(timeout=0.3)
+
+    def _connect(self) -> Any:
+        """In a thread, since the client's own timeout waits for ever on a silent scheduler."""
+        clients = []
+
+        def connect() -> None:
+            with suppress(Exception):
+                options = {"timeout": _ANSWER_SECONDS, "set_as_default": False}
+                clients.append(distributed.Client(self._address, **options))
+
+        thread = threading.Thread(target=connect, name="deckopt-connect", daemon=True)
+        thread.start()
+        thread.join(_ANSWER_SECONDS + 1)
+        if not clients:
+            raise self._lost()
+        return clients[0]
 
     def _submit(self, task: Task) -> Any:
         key = id(task.subject)

@@ -21,7 +21,9 @@ _CLEAR = 5  # Standard errors by which a deck should be seen to be behind.
 def share_out(evaluator: Evaluator, shortlist: Sequence[Key], games: int) -> Integers:
     """Games for each deck: the most for the first and for those that may beat it."""
     even = max(games // len(shortlist), FEWEST_GAMES_A_DECK)
-    known = [row for row, deck in enumerate(shortlist) if evaluator.lead([deck], shortlist[0])]
+    known = [
+        row for row, deck in enumerate(shortlist) if evaluator.shared_games(deck, shortlist[0])
+    ]
     lead = evaluator.lead([shortlist[row] for row in known], shortlist[0])
     if lead is None or even < _EVEN_BELOW:
         return np.full(len(shortlist), even)

@@ -115,8 +115,11 @@ class Evaluator:
 
     @property
     def seen(self) -> dict[Key, tuple[float, float]]:
-        """The mean and standard error of every deck scored so far."""
-        return self.unpaired.latest | self.scorer.latest
+        """The mean and standard error of every legal deck scored so far."""
+        seen = self.unpaired.latest | self.scorer.latest
+        if self.plan.baseline and self.baseline is None:
+            seen.pop(self.plan.baseline, None)
+        return seen
 
     def leaders(self, count: int) -> list[Key]:
         seen = self.seen
@@ -125,12 +128,14 @@ class Evaluator:
         rest = heapq.nsmallest(count, seen, key=lambda d: (2 * seen[d][1] - seen[d][0], d))
         return list(dict.fromkeys(chosen + rest))[:count]
 
+    def shared_games(self, deck: Key, other: Key) -> int:
+        return max(set(self.scorer.games(deck)) & set(self.scorer.games(other)), default=0)
+
     def lead(self, decks: Sequence[Key], over: Key) -> Estimates | None:
-        """How far each deck is ahead of another, on the most games that the two have shared."""
-        shared = [set(self.scorer.games(deck)) & set(self.scorer.games(over)) for deck in decks]
-        if not decks or not all(shared):
+        """How far each deck is ahead of another, on the games they share; None if one has none."""
+        games = np.array([self.shared_games(deck, over) for deck in decks])
+        if not len(games) or not games.all():
             return None
-        games = np.array([max(both) for both in shared])
         groups = [np.flatnonzero(games == level).tolist() for level in np.unique(games)]
         parts = []
         for rows in groups:

@@ -21,6 +21,7 @@ from deckopt.stats.estimates import Floats
 _SAVE_SECONDS = 1.0
 _TICK_SECONDS = 0.2
 _QUICK_SECONDS = 0.03
+_WORTH_SENDING = 8  # Tasks. Fewer are done here before a cluster could answer.
 
 
 class BudgetSpent(BaseException):
@@ -128,12 +129,12 @@ class Meter:
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """One long call on a worker, so that progress and Ctrl-C stay alive meanwhile."""
         task = Task(function, arguments[0], arguments[1:])
-        return next(self.workers.run([task], self.tick))[1]
+        return next(self.workers.local.run([task], self.tick))[1]
 
-    def stop_journal(self) -> None:
-        """Save what is finished. What follows is no part of the run that a resume goes on with."""
+    def wind_down(self) -> None:
+        """Save what is finished. What follows is brief, and a resume knows nothing of it."""
         self.journal.save(self.clock.seconds)
-        self.journal, self.deadline = Journal(), math.inf
+        self.journal, self.deadline, self.workers = Journal(), math.inf, self.workers.local
 
     def tick(self) -> None:
         if time.monotonic() - self._ticked > _TICK_SECONDS:
@@ -141,14 +142,18 @@ class Meter:
             self._ticked = time.monotonic()
 
     def _run(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Any]]:
-        first = list(islice(tasks, 2))
-        start = time.perf_counter()
+        first = list(islice(tasks, _WORTH_SENDING))
+        start, started = time.perf_counter(), bool(self.games or self.decks)
         if len(first) == 1 and self._last_was_quick:
             # Handing one small task to a worker takes longer than doing it.
             yield first[0], first[0].function(first[0].subject, *first[0].arguments)
         else:
-            waiting = self._wait if self.games or self.decks else self.tick
-            for index, pair in enumerate(self.workers.run(chain(first, tasks), waiting)):
+            # The first step is always sent, which shows early whether a cluster works.
+            workers = (
+                self.workers.local if started and len(first) < _WORTH_SENDING else self.workers
+            )
+            results = workers.run(chain(first, tasks), self._wait if started else self.tick)
+            for index, pair in enumerate(results):
                 if index:
                     self._check_time()
                 yield pair

@@ -54,8 +54,18 @@ class Plan:
         return self.games or usual
 
     @property
+    def budget(self) -> int:
+        """As a comparison counts it: in decks if exact, else in games."""
+        return self.exact_decks or self.expected_games
+
+    @property
     def game_limit(self) -> float:
         return self.games or (math.inf if self.seconds else self.expected_games)
+
+
+def round_games(objective: Objective, seconds: float) -> int:
+    """A round number of games that takes one core about that long."""
+    return max(int(float(f"{objective.games_per_second() * seconds:.0e}")), FEWEST_GAMES)
 
 
 def is_exact(objective: Objective, method: str, decks: int, seconds: float | None = None) -> bool:

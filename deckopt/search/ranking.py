@@ -11,7 +11,7 @@ from deckopt.search.evaluator import Evaluator
 from deckopt.search.plan import Plan
 from deckopt.search.scorer import Key, direction
 from deckopt.stats.estimates import Estimates
-from deckopt.stats.standings import Standings, exact_standings, sampled_standings
+from deckopt.stats.standings import Flags, Standings, exact_standings, sampled_standings
 
 
 def measure(plan: Plan) -> Measure:
@@ -25,10 +25,11 @@ def measure(plan: Plan) -> Measure:
     )
 
 
-def stand(plan: Plan, scores: Estimates) -> Standings:
+def stand(plan: Plan, scores: Estimates, eligible: Flags) -> Standings:
+    objective = plan.objective
     if plan.exact:
-        return exact_standings(scores, direction(plan.objective))
-    return sampled_standings(scores, direction(plan.objective), plan.objective.probability)
+        return exact_standings(scores, eligible, direction(objective))
+    return sampled_standings(scores, eligible, direction(objective), objective.probability)
 
 
 def ranked_decks(
@@ -57,6 +58,7 @@ def ranked_decks(
                 metrics=dict(detail.metrics),
                 distributions={name: dict(each) for name, each in detail.distributions.items()},
                 baseline=deck == plan.baseline,
+                legal=bool(plan.space.allows(np.array(deck))),
             )
         )
     return rows

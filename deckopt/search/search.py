@@ -16,6 +16,7 @@ from deckopt.search.plan import CONFIRMATION_SHARE, FEWEST_GAMES_A_DECK, Plan
 from deckopt.search.scorer import Key, Purpose, derive_seed, direction, keys
 from deckopt.search.session import Session
 from deckopt.stats.estimates import Estimates, Floats
+from deckopt.stats.standings import Flags
 
 
 class Search(Session):
@@ -43,7 +44,7 @@ class Search(Session):
         if self.evaluator.covered_space:
             return self.plan.space.count
         # The exact grid keeps only its best decks.
-        return max(len(self.evaluator.seen), self.meter.decks if self.expected_decks else 0)
+        return max(len(self.evaluator.seen), self.meter.decks if self.expected_decks else 0, 1)
 
     def _search(self) -> Stop:
         share = 1 if self.plan.exact else 1 - CONFIRMATION_SHARE
@@ -71,6 +72,9 @@ class Search(Session):
 
     def _confirm(self, decks: Sequence[Key], games: int) -> Estimates:
         return confirm(self._fresh, decks, share_out(self.evaluator, decks, games))
+
+    def _eligible(self, decks: Sequence[Key]) -> Flags:
+        return self.plan.space.allows(np.array(decks))
 
     def _findings(self, ahead_at_most: dict[Key, float]) -> dict[str, Any]:
         evaluator, sign = self.evaluator, direction(self.plan.objective)

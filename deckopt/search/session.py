@@ -17,6 +17,7 @@ from deckopt.search.plan import FEWEST_GAMES_A_DECK, Plan
 from deckopt.search.scorer import Key, Scorer
 from deckopt.search.summary import summarise
 from deckopt.stats.estimates import Estimates
+from deckopt.stats.standings import Flags
 
 _DETAIL_SECONDS = 0.5  # Of one core, for all the side metrics.
 _PARTING_SECONDS = 0.2  # For a last confirmation after Ctrl-C.
@@ -48,19 +49,24 @@ class Session(ABC):
     def _confirm(self, decks: Sequence[Key], games: int) -> Estimates:
         """Play the decks, with that many games among them."""
 
+    def _eligible(self, decks: Sequence[Key]) -> Flags:
+        return np.ones(len(decks), bool)
+
     @abstractmethod
     def _findings(self, ahead_at_most: dict[Key, float]) -> dict[str, Any]:
         """The fields of a ranking that speak of decks outside it."""
 
     def salvage(self) -> Ranking | None:
         """After Ctrl-C: the best so far, with figures that are confirmed however briefly."""
-        self.meter.stop_journal()
+        cores = self.meter.workers.count
+        self.meter.wind_down()
         if self.plan.exact:
-            seen = self.evaluator.seen
+            seen = self.evaluator.scorer.latest
             decks = [deck for deck in self._shortlist(self.plan.top) if deck in seen]
             scores = self.evaluator.scorer.score(decks, 0)
         else:
-            games = int(self.meter.games_per_second * _PARTING_SECONDS)
+            speed = self.meter.games_per_second * min(self.meter.workers.count / cores, 1)
+            games = int(speed * _PARTING_SECONDS)
             decks = self._shortlist(games // FEWEST_GAMES_A_DECK)
             if games < FEWEST_GAMES_A_DECK * len(decks):
                 return None
@@ -76,7 +82,8 @@ class Session(ABC):
     def _rank(
         self, decks: Sequence[Key], scores: Estimates, stopped: Stop, details: bool
     ) -> Ranking:
-        plan, standings = self.plan, ranking.stand(self.plan, scores)
+        plan = self.plan
+        standings = ranking.stand(plan, scores, self._eligible(decks))
         decks = [decks[row] for row in standings.order]
         extras, tables = [Details()] * len(decks), list[Table]()
         if details:
@@ -88,7 +95,7 @@ class Session(ABC):
             method=plan.method,
             stopped=stopped,
             space_size=plan.space.count,
-            decks_scored=max(self.decks_scored, len(decks)),
+            decks_scored=self.decks_scored,
             games=self.meter.games,
             seconds=self.meter.clock.seconds,
             ranking=ranking.ranked_decks(plan, decks, standings, extras),

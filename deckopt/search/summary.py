@@ -6,10 +6,10 @@ from deckopt.results import Ranking
 
 
 def summarise(point: Ranking) -> str:
-    decks = point.ranking
+    decks = [deck for deck in point.ranking if deck.legal or point.searcher == "eval"]
     tied = sum(deck.verdict == "tied" for deck in decks)
-    if point.searcher != "eval" and point.space_size == 1 and len(decks) == 1:
-        return "This is the only legal deck."
+    if point.searcher != "eval" and point.space_size == 1:
+        return "The first deck is the only legal deck."
     if len(decks) == 1 and point.searcher == "eval":
         if point.method == "exact":
             return "This score is exact."
@@ -18,11 +18,11 @@ def summarise(point: Ranking) -> str:
         start = "The first deck is the best" if not tied else "The tied decks are equally the best"
         return f"{start} {_exact_scope(point)}."
     if len(decks) == 1:
-        return f"This deck did best in the search{_sampled_scope(point)}."
+        return f"The first deck did best in the search{_sampled_scope(point)}."
     if not tied:
-        return (
-            f"The first deck beats every other shown, with 95 % confidence{_sampled_scope(point)}."
-        )
+        other = "other" if len(decks) == len(point.ranking) else "other legal deck"
+        beats = f"The first deck beats every {other} shown, with 95 % confidence"
+        return f"{beats}{_sampled_scope(point)}."
     loss = _amount(point, point.regret_bound)
     return (
         f"{'Either' if tied == 1 else 'Any'} of {tied + 1} decks could be the best shown, and "

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Any, NamedTuple
 
+from deckopt.errors import InputError
+
 POLL_SECONDS = 0.1
 
 
@@ -23,13 +25,17 @@ class Task(NamedTuple):
 class Workers:
     """Threads: the kernels free the interpreter's lock."""
 
-    remote = False
     _queued_each = 3
 
     def __init__(self, count: int | None = None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.count = count or cores or 1
         self._threads = ThreadPoolExecutor(self.count, thread_name_prefix="deckopt")
+
+    @property
+    def local(self) -> "Workers":
+        """Those on this machine."""
+        return self
 
     def run(
         self, tasks: Iterable[Task], waiting: Callable[[], None]
@@ -69,8 +75,10 @@ class Workers:
 
 
 def start_workers(count: int | None, scheduler: str | None) -> Workers:
+    if count is not None and count < 1:
+        raise InputError(f"workers is {count}. Give a whole number from 1 up.")
     if scheduler is None:
         return Workers(count)
     from deckopt.search.cluster import Cluster
 
-    return Cluster(scheduler)
+    return Cluster(scheduler, Workers(count))

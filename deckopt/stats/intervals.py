@@ -10,8 +10,15 @@ _LOOKS = 32  # A sample that doubles between looks is looked at no more often th
 
 
 def swing(scores: Estimates, probability: bool) -> float:
-    """How much a game that has not turned up yet is taken to be able to change a difference."""
-    return 1.0 if probability else float(scores.spread.max())
+    """How much a game that has not turned up yet is taken to be able to change a score."""
+    if probability:
+        return 1.0
+    totals = scores.mean * scores.games
+    # Scores in whole numbers, such as wins, differ by at least 1, however seldom they did.
+    whole = bool((np.abs(totals - totals.round()) < 1e-6).any())
+    spread = max(float(scores.spread.max()), float(whole))
+    size = float(np.abs(scores.mean).max())
+    return spread if spread > 1e-9 * size else size
 
 
 def noise(difference: Estimates, swing: float) -> Floats:

@@ -16,7 +16,8 @@ from deckopt.study.load import Source, Study, blaming, load_study
 from deckopt.study.point import Context, Point
 from deckopt.study.request import SHORTHANDS, Request, command_line, deck_text
 from deckopt.study.runner import Runner
-from deckopt.study.settings import Table, with_settings
+from deckopt.study.schema import StudySection
+from deckopt.study.settings import Table, plain
 
 MethodChoice = Literal["auto", "exact", "sample"]
 ObjectiveLike = Objective | Callable[..., Any]
@@ -79,11 +80,12 @@ def evaluate(
 
     A deck is its counts in the study's card order, or a dict of counts by name.
     """
-    decks = [_plain(deck) for deck in decks]
+    decks = [] if isinstance(decks, str | Mapping) else [plain(deck) for deck in decks]
     if not decks:
-        raise InputError("There is no deck to score. Give at least one.")
+        raise InputError("There is no deck to score. Give a list of decks, such as [[19, 10, 11]].")
+    games = None if games is None else _whole("games", games, 1)
     settings = _merged(settings, method=method, time=time)
-    loaded = _without_sweep(load_study(study, settings), ("deck.", "search."))
+    loaded = load_study(study, settings).for_given_decks()
     options = {"games": games, "seed": seed, "cards": cards, "allow_code": allow_code}
     command = command_line("eval", loaded.name, settings, deck=[*map(deck_text, decks)], **options)
     request = _request(
@@ -104,9 +106,9 @@ def replay(
     allow_code: bool = False,
 ) -> list[str]:
     """One of the games that `evaluate` samples, line by line. A sweep gives its first point."""
-    request = _request(_without_sweep(load_study(study, settings), ("",)), cards, "", seed)
+    request = _request(load_study(study, settings).for_given_decks(), cards, "", seed)
     with blaming(request.name):
-        point = Point(request.points[0][1], _context(request, allow_code), [_plain(deck)])
+        point = Point(request.points[0][1], _context(request, allow_code), [plain(deck)])
         return point.objective.replay(np.array(point.given[0]), seed, _whole("game", game, 0))
 
 
@@ -151,7 +153,7 @@ def compare(
 def load_run(run: str = "last") -> Result:
     """The result of a stored run."""
     stored = store.find_run(run)
-    stored.about()
+    stored.about()  # A newer format may keep its result elsewhere.
     name = "result.json" if stored.finished else "unfinished.json"
     if not (stored.folder / name).exists():
         raise InputError(f"Run {stored.id} has no result yet. Go on: deckopt resume {stored.id}")
@@ -180,6 +182,8 @@ def resume(
         )
     try:
         request = Request.model_validate(stored.read("study.json"))
+        for _, table in request.points:
+            StudySection.model_validate(table)
     except ValidationError:
         raise stored.damaged("study.json") from None
     runner = Runner(request, _context(request, allow_code), on_progress)
@@ -188,7 +192,7 @@ def resume(
 
 def _merged(settings: Mapping[str, Any] | None, **options: Any) -> Table:
     given = {SHORTHANDS[name]: value for name, value in options.items() if value is not None}
-    return {**(settings or {}), **given}
+    return dict(plain({**(settings or {}), **given}))
 
 
 def _request(
@@ -214,24 +218,8 @@ def _context(
     return Context(folder, request.seed, allow_code, objective, searcher, len(request.points))
 
 
-def _without_sweep(study: Study, prefixes: tuple[str, ...]) -> Study:
-    """The study with the keys that start so fixed at their first values."""
-    sweep = study.table.get("sweep", {})
-    fixed = {key: values[0] for key, values in sweep.items() if key.startswith(prefixes)}
-    rest = {key: values for key, values in sweep.items() if key not in fixed}
-    return Study(study.name, study.folder, with_settings(study.table, fixed) | {"sweep": rest})
-
-
-def _plain(deck: Any) -> Any:
-    """In types that can be stored."""
-    if isinstance(deck, Mapping):
-        return {name: _plain(count) for name, count in deck.items()}
-    if isinstance(deck, list | tuple):
-        return [_plain(count) for count in deck]
-    return deck.tolist() if hasattr(deck, "tolist") else deck
-
-
 def _whole(name: str, value: Any, least: int) -> int:
-    if not isinstance(value, int | np.integer) or not least <= value < 2**63:
+    number = plain(value)
+    if type(number) not in (int, float) or not least <= number < 2**63 or number % 1:
         raise InputError(f"{name} is {value!r}. Give a whole number from {least} up.")
-    return int(value)
+    return int(number)

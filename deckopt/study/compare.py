@@ -10,7 +10,7 @@ from deckopt.errors import InputError
 from deckopt.results import Comparison, Interrupted, Listener, Progress
 from deckopt.search.base import Searcher
 from deckopt.search.meter import Meter
-from deckopt.search.plan import FEWEST_GAMES, Plan, is_exact
+from deckopt.search.plan import Plan, is_exact, round_games
 from deckopt.search.ranking import measure
 from deckopt.search.scorer import Key, direction
 from deckopt.search.workers import Task, start_workers
@@ -72,7 +72,7 @@ class Contest:
         plan, pool = self._plan, meter.workers
         order = [(name, turn) for turn in range(self._repeats) for name in self._searchers]
         self._stage, self._detail = "comparing", "on the cluster"
-        if pool.remote:
+        if pool is not pool.local:
             tasks = (
                 Task(play_remotely, plan, (self._searchers[name], plan.seed + turn))
                 for name, turn in order
@@ -130,7 +130,7 @@ class Contest:
             command=self._request.command,
             objective=self._measure,
             repeats=self._repeats,
-            budget=plan.exact_decks or plan.expected_games,
+            budget=plan.budget,
             budget_unit="decks" if plan.exact else "games",
             rescored="exact" if judge.exact else "sample",
             best_deck=plan.space.named(best),
@@ -150,8 +150,7 @@ def _plan(point: Point) -> Plan:
     if plan.exact:
         return replace(plan, exact_decks=search.games or _DEFAULT_DECKS)
     if plan.games is None and plan.seconds is None:
-        second = int(float(f"{objective.games_per_second():.0e}"))
-        plan = replace(plan, games=max(second, FEWEST_GAMES))
+        plan = replace(plan, games=round_games(objective, seconds=1))
     check_budget(plan)
     return plan
 

@@ -2,6 +2,7 @@
 
 import io
 import sqlite3
+import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 
 from deckopt.results import Ranking
 from deckopt.search.meter import Journal, Step
+from deckopt.stats.estimates import Floats
 
 _TABLES = """
 create table if not exists points (number integer primary key, ranking text not null);
@@ -38,7 +40,7 @@ class StoredJournal(Journal):
             return
         try:
             self._load()
-        except (sqlite3.Error, ValueError, EOFError, TypeError):
+        except (sqlite3.Error, zlib.error, ValueError, EOFError, TypeError):
             self.notes.append("The run's journal was damaged, so the search began again.")
             self.discard()
 
@@ -86,7 +88,7 @@ class StoredJournal(Journal):
             for number, request, status, tasks, state, seconds in database.execute(
                 "select * from steps order by number"
             ):
-                self._recorded[number] = Step(request, status, tasks, np.load(io.BytesIO(state)))
+                self._recorded[number] = Step(request, status, tasks, _from_bytes(state))
                 self.steps, self.seconds = number + 1, max(seconds, self.seconds)
 
     def _write(self, *statements: tuple[str, list[Any]]) -> None:
@@ -103,7 +105,12 @@ class StoredJournal(Journal):
             self.notes.append(f"Progress could not be saved in {self._path.parent}: {error}.")
 
 
-def _to_bytes(array: np.ndarray) -> bytes:
+def _to_bytes(array: Floats) -> bytes:
     buffer = io.BytesIO()
     np.save(buffer, array)
-    return buffer.getvalue()
+    return zlib.compress(buffer.getvalue(), level=0)  # For its checksum.
+
+
+def _from_bytes(stored: bytes) -> Floats:
+    array: Floats = np.load(io.BytesIO(zlib.decompress(stored)))
+    return array

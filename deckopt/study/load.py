@@ -14,7 +14,7 @@ from deckopt import files, limits
 from deckopt.errors import InputError, suggest
 from deckopt.study.bundled import bundled
 from deckopt.study.schema import FORMAT, SearchSection, StudySection, shown, validate
-from deckopt.study.settings import Table, flatten, with_settings
+from deckopt.study.settings import Table, flatten, plain, with_settings
 
 Source = str | Path | Mapping[str, Any]
 
@@ -27,6 +27,13 @@ class Study:
     name: str  # As the user gave it; empty for a table.
     folder: Path
     table: Table
+
+    def for_given_decks(self) -> "Study":
+        """With only the objective swept. Swept counts become ranges that hold them all."""
+        sweep = self.table.get("sweep", {})
+        kept = {key: values for key, values in sweep.items() if key.startswith("objective")}
+        fixed = {key: _widest(key, values) for key, values in sweep.items() if key not in kept}
+        return Study(self.name, self.folder, with_settings(self.table, fixed) | {"sweep": kept})
 
     def points(self, cards_file: Path | None = None) -> list[tuple[Table, Table]]:
         """The swept settings of each point, and the whole study there, with no file to read."""
@@ -48,12 +55,12 @@ class Study:
 
 def load_study(source: Source, settings: Mapping[str, Any] | None = None) -> Study:
     if isinstance(source, Mapping):
-        name, folder, table = "", Path.cwd(), dict(source)
+        name, folder, table = "", Path.cwd(), plain(source)
     else:
         name, path = str(source), _find(str(source))
         folder, table = path.absolute().parent, _parse(files.read_text(path), name)
     with blaming(name):
-        table = _changed(table, settings or {})
+        table = _changed(table, plain(settings or {}))
         version = table.get("format")
         if isinstance(version, int) and version > FORMAT:
             raise InputError(
@@ -74,6 +81,16 @@ def blaming(name: str, settings: Mapping[str, Any] | None = None) -> Iterator[No
         point = ", ".join(f"{key} = {shown(value)}" for key, value in (settings or {}).items())
         place = ", ".join(filter(None, [name, point and f"at {point}"]))
         raise InputError(f"{place}: {error}".removeprefix(": ").rstrip()) from error.__cause__
+
+
+def _widest(key: str, values: list[Any]) -> Any:
+    ends = [end for value in values for end in (value if isinstance(value, list) else [value])]
+    is_count = (
+        key == "deck.size" or key.endswith(".count") or re.fullmatch(r"deck\.cards\.[^.]+", key)
+    )
+    if is_count and ends and all(type(end) is int for end in ends):
+        return [min(ends), max(ends)]
+    return values[0]
 
 
 def _find(name: str) -> Path:

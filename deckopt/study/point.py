@@ -1,5 +1,6 @@
 """Turns the plain tables of one sweep point into an objective, a searcher and a plan."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,15 @@ from deckopt.errors import InputError, suggest
 from deckopt.objectives.base import Objective, Setup
 from deckopt.objectives.function import as_objective
 from deckopt.search.base import Searcher
-from deckopt.search.plan import CLIMB_DECKS, FEWEST_GAMES, Plan, is_exact
+from deckopt.search.grid import MOST_SAMPLED
+from deckopt.search.plan import (
+    CLIMB_DECKS,
+    FEWEST_GAMES,
+    FEWEST_GAMES_A_DECK,
+    Plan,
+    is_exact,
+    round_games,
+)
 from deckopt.search.scorer import Key
 from deckopt.study.counts import read_given_deck
 from deckopt.study.deck import DeckRules, read_deck
@@ -20,6 +29,7 @@ from deckopt.study.listed import plays_real_cards
 from deckopt.study.schema import SearchSection, validate
 from deckopt.study.settings import Table
 
+_EVAL_SECONDS = 4  # Of one core, for all the given decks together.
 _SEARCH_KEYS = tuple(SearchSection.model_fields)
 
 
@@ -74,7 +84,11 @@ class Point:
         if searcher is not None:
             name = type(searcher).__name__
         decks = count if name == "grid" else min(count, CLIMB_DECKS)
-        plan = self.plan(is_exact(self.objective, self.search.method, decks, self.seconds))
+        method = self.search.method
+        too_many = name == "grid" and count > MOST_SAMPLED
+        if method == "auto" and too_many and math.isfinite(self.objective.exact_seconds(1)):
+            method = "exact"
+        plan = self.plan(is_exact(self.objective, method, decks, self.seconds))
         if name == "auto":
             validate(SearchSection, self.searcher_options, "search")
             name = plan.automatic_searcher
@@ -83,15 +97,29 @@ class Point:
         searcher.check(plan)
         return plan, name, searcher
 
+    def plan_evaluation(self, games: int | None) -> tuple[Plan, list[Key], int]:
+        """With the decks, the baseline among them, and the games for each."""
+        baseline = self._rules.baseline
+        decks = self.given + ([baseline] if baseline and baseline not in self.given else [])
+        plan = self.plan(is_exact(self.objective, self.search.method, len(decks), self.seconds))
+        games = games or round_games(self.objective, _EVAL_SECONDS / len(decks))
+        if not plan.exact and games < FEWEST_GAMES_A_DECK:
+            raise InputError(
+                f"{games} games a deck are too few for an interval that holds. "
+                f"Give --games {FEWEST_GAMES_A_DECK} or more."
+            )
+        return plan, decks, games
+
     def notes(self) -> list[str]:
-        decks = {f"The deck {','.join(map(str, deck))}": deck for deck in self.given}
-        if self._rules.baseline and not self.given:
-            decks["The baseline"] = self._rules.baseline
-        return [
-            f"{label} is outside the study's size, ranges or limits. It is scored all the same."
-            for label, deck in decks.items()
-            if not self.space.allows(np.array(deck))
-        ]
+        outside = "is outside the study's size, ranges or limits"
+        if self.given:
+            illegal = [deck for deck in self.given if not self.space.allows(np.array(deck))]
+            texts = (",".join(map(str, deck)) for deck in illegal)
+            return [f"The deck {text} {outside}. It is scored all the same." for text in texts]
+        baseline = self._rules.baseline
+        if baseline and not self.space.allows(np.array(baseline)):
+            return [f"The baseline {outside}, so it comes last whatever it scores."]
+        return []
 
     def _setup(self) -> Setup:
         space, baseline = self.space, self._rules.baseline

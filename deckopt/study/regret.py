@@ -78,11 +78,11 @@ def record(
     trail_scores: dict[Key, float],
 ) -> SearcherRecord:
     each = regrets([repeat.deck for repeat in repeats], best, scores)
-    mean, margin = float(np.mean(each)), 0.0
+    mean, margin = float(np.mean(each)), None
     if len(each) > 1:
         quantile = -special.stdtrit(len(each) - 1, ALPHA / 2)
         margin = float(quantile * np.std(each, ddof=1) / math.sqrt(len(each)))
-    budget = plan.exact_decks or plan.expected_games
+    budget = plan.budget
     curve = []
     for place, share in enumerate(SHARES):
         leaders = [deck for repeat in repeats if (deck := repeat.trail[place])]
@@ -91,8 +91,8 @@ def record(
     return SearcherRecord(
         name=name,
         mean_regret=mean,
-        regret_low=max(mean - margin, 0.0),
-        regret_high=mean + margin,
+        regret_low=None if margin is None else max(mean - margin, 0.0),
+        regret_high=None if margin is None else mean + margin,
         found_best=each.count(0.0) / len(each),
         mean_games=float(np.mean([repeat.games for repeat in repeats])),
         mean_decks_scored=float(np.mean([repeat.decks_scored for repeat in repeats])),

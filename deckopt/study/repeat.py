@@ -29,7 +29,7 @@ def play_repeat(
     meter = Meter(workers)
     meter.on_tick = tick
     session = Search(plan, meter, searcher)
-    budget = plan.exact_decks or plan.expected_games
+    budget = plan.budget
     trail: list[Key | None] = []
 
     def note_leader(total: float) -> None:

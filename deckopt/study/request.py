@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pydantic import Field
+
 from deckopt.results import Record
 from deckopt.study.settings import Table
 
@@ -26,7 +28,9 @@ class Request(Record):
     command: str
     folder: str
     seed: int
-    points: list[tuple[Table, Table]]  # The swept settings, and the whole study.
+    points: list[tuple[Table, Table]] = Field(
+        min_length=1
+    )  # The swept settings, and the whole study.
     decks: list[Any] | None = None  # To score instead of searching.
     games_each: int | None = None
 
@@ -36,7 +40,8 @@ def command_line(verb: str, study: str, settings: Mapping[str, Any], **options: 
     if not study:
         return ""
     settings = dict(settings)
-    options = {name: settings.pop(key, None) for name, key in SHORTHANDS.items()} | options
+    flags = {"run": SHORTHANDS, "compare": ("method", "games", "time"), "eval": ("method", "time")}
+    options = {name: settings.pop(SHORTHANDS[name], None) for name in flags[verb]} | options
     options["set"] = [f"{key}={_toml(value)}" for key, value in settings.items()]
     words = ["deckopt", verb, study]
     for name, given in options.items():

@@ -3,7 +3,7 @@
 import dataclasses
 import platform
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -13,7 +13,7 @@ from deckopt.errors import InputError
 from deckopt.results import Interrupted, Listener, Ranking, Result
 from deckopt.search.evaluation import Evaluation
 from deckopt.search.meter import Meter
-from deckopt.search.plan import FEWEST_GAMES_A_DECK, Plan, is_exact
+from deckopt.search.plan import Plan
 from deckopt.search.search import Search
 from deckopt.search.session import Session
 from deckopt.search.watcher import Watcher
@@ -23,8 +23,6 @@ from deckopt.study.journal import StoredJournal
 from deckopt.study.load import blaming
 from deckopt.study.point import Context, Point
 from deckopt.study.request import Request
-
-_EVAL_SECONDS = 4  # Of one core, for all the given decks together.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,12 +39,6 @@ class Runner:
         self._notes: list[str] = []
         self._run: store.StoredRun | None = None
         self._journal: StoredJournal | None = None
-        # A mistake at the last point is told before the first one starts.
-        self._scoring = []
-        for number in range(len(request.points)):
-            job = self._job(number)
-            self._notes += job.notes
-            self._scoring.append(_scoring(job))
 
     def start(self, workers: int | None, scheduler: str | None) -> Result:
         request, context = self._request, self._context
@@ -54,53 +46,61 @@ class Runner:
             "title": request.title,
             "command": request.command,
             "seed": request.seed,
-            "versions": _versions(),
-            "scoring": self._scoring,
             "python_objects": context.objective is not None or context.searcher is not None,
         }
-        with closing(start_workers(workers, scheduler)) as pool:
-            try:
-                self._run = store.create(about, request.to_dict())
-            except OSError as error:
-                self._notes.append(_not_stored(error))
-            return self._carry_out(pool)
+        try:
+            self._run = store.create(about, request.to_dict())
+        except OSError as error:
+            self._notes.append(_not_stored(error))
+        try:
+            return self._carry_out(workers, scheduler)
+        except InputError:
+            if self._run and not self._journal:  # It never began, so there is nothing to resume.
+                self._run.remove()
+            raise
 
     def resume(self, run: store.StoredRun, workers: int | None, scheduler: str | None) -> Result:
         self._run = run
-        with closing(start_workers(workers, scheduler)) as pool:
-            return self._carry_out(pool)
+        return self._carry_out(workers, scheduler)
 
-    def _carry_out(self, pool: Workers) -> Result:
-        with ExitStack() as stack:
-            if self._run:
-                stack.enter_context(self._run.held())
-                self._open_journal(self._run)
-            session = None
-            try:
-                for number in range(len(self._rankings), len(self._request.points)):
-                    session = None
-                    job = self._job(number)
-                    session = self._session(job, number, pool)
-                    with blaming(self._request.name, self._request.points[number][0]):
-                        self._add(session.run())
-                    if self._journal and number + 1 < len(self._request.points):
-                        self._journal.finish_point(self._rankings[-1])
-            except KeyboardInterrupt:
-                if session and len(self._rankings) == number:
-                    with suppress(KeyboardInterrupt, InputError):
-                        if so_far := session.salvage():
-                            self._add(so_far)
-                raise Interrupted(self._result(False) if self._rankings else None) from None
-            return self._result(True)
+    def _carry_out(self, workers: int | None, scheduler: str | None) -> Result:
+        with self._run.held() if self._run else nullcontext():
+            # A mistake at the last point is told before the first one starts.
+            scoring = []
+            for job in map(self._job, range(len(self._request.points))):
+                self._notes += job.notes
+                scoring.append(_scoring(job.plan))
+            with closing(start_workers(workers, scheduler)) as pool:
+                if self._run:
+                    self._open_journal(self._run, scoring)
+                self._play_points(pool)
+                return self._result(True)
 
-    def _open_journal(self, run: store.StoredRun) -> None:
+    def _play_points(self, pool: Workers) -> None:
+        points, session = self._request.points, None
+        try:
+            for number in range(len(self._rankings), len(points)):
+                session = self._session(self._job(number), number, pool)
+                with blaming(self._request.name, points[number][0]):
+                    ranking, session = session.run(), None
+                self._add(ranking)
+                if self._journal and number + 1 < len(points):
+                    self._journal.finish_point(self._rankings[-1])
+        except KeyboardInterrupt:
+            with suppress(KeyboardInterrupt, InputError):
+                if session and (so_far := session.salvage()):
+                    self._add(so_far)
+            raise Interrupted(self._result(False) if self._rankings else None) from None
+
+    def _open_journal(self, run: store.StoredRun, scoring: list[Any]) -> None:
         self._journal = StoredJournal(run.folder / "journal.sqlite")
         about = run.about()
-        if about.get("scoring") != self._scoring:
-            self._notes.append("The objective has changed since, so the search began again.")
+        if about.get("scoring") != scoring:
+            if "scoring" in about:
+                self._notes.append("The objective has changed since, so the search began again.")
             self._journal.discard()
             with suppress(OSError):
-                run.write("run.json", about | {"scoring": self._scoring, "versions": _versions()})
+                run.write("run.json", about | {"scoring": scoring, "versions": _versions()})
         self._rankings = list(self._journal.points)
 
     def _job(self, number: int) -> _Job:
@@ -111,7 +111,7 @@ class Runner:
             if request.decks is None:
                 plan, name, searcher = point.plan_search()
                 return _Job(plan, partial(Search, searcher=searcher, name=name), point.notes())
-            plan, decks, games = _plan_evaluation(point, request.games_each)
+            plan, decks, games = point.plan_evaluation(request.games_each)
             return _Job(plan, partial(Evaluation, decks=decks, games_each=games), point.notes())
 
     def _session(self, job: _Job, number: int, pool: Workers) -> Session:
@@ -171,28 +171,11 @@ class Runner:
         return result
 
 
-def _plan_evaluation(point: Point, games: int | None) -> tuple[Plan, list[tuple[int, ...]], int]:
-    baseline = point.plan(False).baseline
-    decks = point.given + ([baseline] if baseline and baseline not in point.given else [])
-    plan = point.plan(is_exact(point.objective, point.search.method, len(decks), point.seconds))
-    if games is None:
-        usual = point.objective.games_per_second() * _EVAL_SECONDS / len(decks)
-        games = max(int(float(f"{usual:.0e}")), 1000)
-    if not plan.exact and games < FEWEST_GAMES_A_DECK:
-        raise InputError(
-            f"{games} games a deck are too few for an interval that holds. "
-            f"Give --games {FEWEST_GAMES_A_DECK} or more."
-        )
-    return plan, decks, games
-
-
-def _scoring(job: _Job) -> list[Any]:
-    """What must stay the same for journalled scores to count."""
-    objective = job.plan.objective
-    speeds = (
-        f"{objective.games_per_second()} {objective.exact_seconds(2000)}"  # They cut the tasks.
-    )
-    return [objective.version, getattr(objective, "fingerprint", ""), job.plan.method, speeds]
+def _scoring(plan: Plan) -> list[Any]:
+    """What must stay the same for journalled scores to count. The speeds cut work into tasks."""
+    objective = plan.objective
+    speeds = f"{objective.games_per_second()} {objective.exact_seconds(2000)}"
+    return [objective.version, getattr(objective, "fingerprint", ""), plan.method, speeds]
 
 
 def _versions() -> dict[str, str]:

@@ -3,6 +3,7 @@
 import copy
 import tomllib
 from collections.abc import Iterable, Mapping
+from pathlib import PurePath
 from typing import Any
 
 from deckopt.errors import InputError
@@ -25,6 +26,17 @@ def parse_settings(texts: Iterable[str]) -> Table:
             else:
                 settings[key] = {"True": True, "False": False}.get(value, value)
     return settings
+
+
+def plain(value: Any) -> Any:
+    """In the types that TOML gives, where a program may use tuples, ranges, paths or NumPy's."""
+    if isinstance(value, Mapping):
+        return {key: plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [plain(each) for each in value]
+    if isinstance(value, PurePath):
+        return str(value)
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def flatten(table: Mapping[str, Any]) -> Table:

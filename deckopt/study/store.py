@@ -11,7 +11,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +28,6 @@ class StoredRun:
     @property
     def id(self) -> str:
         return self.folder.name
-
-    @property
-    def started(self) -> datetime:
-        return datetime.strptime(self.id[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
 
     @property
     def finished(self) -> bool:
@@ -107,9 +102,7 @@ def create(about: dict[str, Any], study: dict[str, Any]) -> StoredRun:
         draft.write("run.json", {"format": FORMAT, **about})
         draft.write("study.json", study)
         while True:
-            # Ids sort by time, down to the fraction of a second.
-            now = time.time()
-            name = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime(now))}-{int(now % 1 * 2**16):04x}"
+            name = _id_at(time.time())
             try:
                 return StoredRun(draft.folder.rename(_runs_folder() / name))
             except OSError:
@@ -140,6 +133,16 @@ def find_run(name: str) -> StoredRun:
             "`deckopt list runs` shows them all."
         )
     return runs[name]
+
+
+def runs_older_than(days: float) -> list[StoredRun]:
+    newest = _id_at(max(time.time() - days * 86_400, 0))
+    return [run for run in stored_runs() if run.id <= newest]
+
+
+def _id_at(moment: float) -> str:
+    """Ids sort by time, down to the fraction of a second."""
+    return f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime(moment))}-{int(moment % 1 * 2**16):04x}"
 
 
 def _runs_folder() -> Path:

@@ -99,8 +99,8 @@ def searcher(name, regret, repeats=4):
     return SearcherRecord(
         name=name,
         mean_regret=regret,
-        regret_low=0.8 * regret,
-        regret_high=1.2 * regret,
+        regret_low=0.8 * regret if repeats > 1 else None,
+        regret_high=1.2 * regret if repeats > 1 else None,
         found_best=0.25,
         mean_games=2e7,
         mean_seconds=1.9,

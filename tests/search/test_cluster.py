@@ -1,6 +1,7 @@
 """A real scheduler and real workers, on loopback."""
 
 import json
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -60,5 +61,11 @@ def test_a_cluster_gives_one_machine_s_figures_through_every_loss(cluster):
 
     with pytest.raises(deckopt.InputError, match="does not answer"):
         deckopt.run(study(), scheduler=address, on_progress=killing(scheduler), **options)
-    with pytest.raises(deckopt.InputError, match="does not answer"):
-        deckopt.run(study(), scheduler=address, **options)
+
+
+def test_a_silent_scheduler_is_an_error(monkeypatch):
+    monkeypatch.setattr("deckopt.search.cluster._ANSWER_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(deckopt.InputError, match="does not answer"):
+            deckopt.run(study(), objective=Bowl(), scheduler=address)

@@ -66,6 +66,17 @@ def test_a_local_claim_holds():
     assert np.mean(claims) >= 0.95
 
 
+def test_rare_wins_are_covered_though_the_objective_does_not_say_that_it_is_a_chance():
+    class Undeclared(Coin):
+        @property
+        def probability(self):
+            return False
+
+    options = {"objective": Undeclared(chance=0.01), "method": "sample", "games": 100}
+    found = [deckopt.evaluate(study(), [(3, 3, 3)], seed=n, **options).best for n in range(100)]
+    assert np.mean([deck.low <= 0.01 <= deck.high for deck in found]) >= 0.95
+
+
 def test_the_games_said_to_separate_two_decks_are_about_right():
     objective, decks = Bowl(steepness=0.002), [(3, 3, 3), (5, 1, 3)]
     options = {"objective": objective, "method": "sample"}

@@ -151,6 +151,28 @@ def test_the_baseline_is_always_ranked(method):
     assert "outside" in result.notes[0]
 
 
+@pytest.mark.parametrize("method", ["exact", "sample"])
+@pytest.mark.parametrize("searcher", ["grid", "race"])
+def test_an_illegal_baseline_never_wins(searcher, method):
+    table = study(baseline=[3, 3, 3], limits=[{"cards": ["card 0"], "max": 1}])
+    point = run(searcher, table, method=method, games=300_000, top=3).results[0]
+    first, last = point.ranking[0], point.ranking[-1]
+    assert (counts(first), first.legal, last.legal) == ((1, 4, 4), True, False)
+    assert last.gap == pytest.approx(-0.57, abs=0.05)
+    assert (point.claim, point.decks_scored, point.space_size) == ("global", 19, 19)
+
+
+def test_global_is_not_claimed_with_a_deck_missing_or_barely_played():
+    class AllButOne(deckopt.Searcher):
+        def search(self, evaluator):
+            evaluator.score(next(evaluator.space.chunks())[:-1])
+
+    table = study(2, 4, baseline=[0, 3])
+    result = deckopt.run(table, objective=lambda deck: deck["card 0"], searcher=AllButOne())
+    assert result.results[0].claim == "shortlist"
+    assert run("grid", method="sample", games=1000).results[0].claim == "shortlist"
+
+
 def test_auto_is_exact_only_where_that_is_affordable():
     class Slow(Bowl):
         def exact_seconds(self, decks):

@@ -4,6 +4,7 @@ import shlex
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import deckopt
@@ -53,7 +54,7 @@ def test_a_mistake_exits_2_with_its_cause(cli, home, setting, message):
     done = cli("run", "limited-curve", "--set", setting)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
-    assert not list(home.iterdir())
+    assert not list(home.glob("runs/*"))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,7 @@ def test_a_mistake_exits_2_with_its_cause(cli, home, setting, message):
         ("eval limited-curve --deck 17,23 --method sample --games 3", "too few"),
         ("compare land-count --searchers race,race", "--s"),
         ("compare limited-curve --searchers race:x=1", "Unknown key search.x"),
+        ("run limited-curve --scheduler http://127.0.0.1:0", "tcp://"),
         ("report last", "No run is stored"),
         ("rnu", 'Did you mean "run"?'),
     ],
@@ -133,6 +135,23 @@ def test_a_sweep_ranks_each_combination_and_a_setting_picks_one(toy_file):
 @pytest.mark.parametrize("deck", ["2,3,4", "2; 3, 4", "2/3/4", "c=4, St. B=3,a=2", "[2, 3, 4]"])
 def test_a_deck_reads_as_people_write_it(toy_file, deck):
     assert counts(deckopt.evaluate(toy_file, [deck]).best) == (2, 3, 4)
+
+
+def test_a_program_may_use_its_own_kinds_of_number(toy_file):
+    settings = {"deck.cards.a": np.int64(2), "sweep.deck.size": range(8, 10)}
+    points = deckopt.run(toy_file, settings=settings, top=np.int64(1), seed=np.int8(1)).results
+    assert [counts(point.ranking[0]) for point in points] == [(2, 3, 3), (2, 3, 4)]
+
+
+def test_eval_takes_a_deck_from_any_point_of_a_sweep(toy_file):
+    settings = {"sweep.deck.size": [10, 9], "sweep.deck.cards.a": [0, [2, 3]]}
+    result = deckopt.evaluate(toy_file, [(3, 3, 3)], settings=settings)
+    assert (len(result.results), result.notes) == (1, [])
+
+
+def test_a_command_spells_out_keys_for_which_it_has_no_flag(cli, toy_file):
+    command = deckopt.evaluate(toy_file, [(3, 3, 3)], settings={"search.top": 3}).command
+    assert cli(*shlex.split(command)[1:]).returncode == 0
 
 
 def test_the_printed_command_repeats_the_run(cli, toy_file):

@@ -104,12 +104,17 @@ def test_a_real_kill(home):
     assert resumed.best.score == pytest.approx(6.394080, abs=0.01)
 
 
-@pytest.mark.parametrize("change", ["journal", "version"])
+@pytest.mark.parametrize("change", ["journal", "one bit", "version"])
 def test_a_journal_that_cannot_be_trusted_is_set_aside(toy_file, breaker, monkeypatch, change):
     options = {"method": "sample", "games": 50_000}
     crashed(breaker, monkeypatch, 5, toy_file, **options)
+    journal = store.find_run("last").folder / "journal.sqlite"
     if change == "journal":
-        (store.find_run("last").folder / "journal.sqlite").write_bytes(b"rubbish" * 999)
+        journal.write_bytes(b"rubbish" * 999)
+    elif change == "one bit":
+        content = bytearray(journal.read_bytes())
+        content[content.index(b"NUMPY") + 200] ^= 1
+        journal.write_bytes(content)
     else:
         monkeypatch.setattr(Bowl, "version", 2)
     resumed = deckopt.resume()
