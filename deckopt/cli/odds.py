@@ -77,6 +77,8 @@ def command(
     decklist = load_names(path)
     for note in decklist.notes:
         output.warn(note)
+    if settings["start"] != "play" and not settings["turns"]:
+        output.warn("--start changes nothing without --turns. For the first draw, add --turns 1.")
     want = wants[0] if len(wants) == 1 else " and ".join(f"({part})" for part in wants)
     document = describe_odds(decklist, want, groups, **settings)
     output.deliver(document, as_json=as_json, exports=exports)

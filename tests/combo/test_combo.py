@@ -191,7 +191,7 @@ def test_the_bundled_study():
 
 def test_the_command_needs_no_card_data(cli, tmp_path):
     path = tmp_path / "deck.txt"
-    path.write_text("8 A\n8 B\n12 Forest\n8 Island\n24 other\n\nSideboard\n4 A\n")
+    path.write_text("8 A\n8 B\n12 Forest\n8 Island\n24 other\n\nSideboard\n4 A\n2 Spare")
     arguments = ["odds", path, "--want", "A and B", "--want", "land >= 2"]
     arguments += ["--group", "land=Forest+Island"]
     done = cli(*arguments, "--json")
@@ -200,3 +200,5 @@ def test_the_command_needs_no_card_data(cli, tmp_path):
     refused = cli("odds", path, "--want", "Forrest")
     assert refused.returncode == 2
     assert 'Did you mean "Forest"' in refused.stderr
+    assert "under sideboard" in cli("odds", path, "--want", "A and spare").stderr
+    assert "--turns 1" in cli(*arguments, "--start", "draw").stderr

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from deckopt.cards.decklist import Decklist
+from deckopt.cards.names import fold, quoted
 from deckopt.document import Block, Column, Document, Table
 from deckopt.errors import InputError
 from deckopt.objectives.base import Setup
@@ -22,7 +23,10 @@ def describe_odds(decklist: Decklist, want: str, groups: Sequence[str], **option
     if not size:
         raise InputError(f"{decklist.title} has no main deck to draw from.")
     combo = Combo(want=want, groups=parse_groups(groups, names), **options)
-    combo = combo.bind(Setup(names, counts, counts, range(size, size + 1)))
+    try:
+        combo = combo.bind(Setup(names, counts, counts, range(size, size + 1)))
+    except InputError as error:
+        raise _never_drawn(decklist, str(error)) or error from None
     deck = np.array(counts)
     chance = float(combo.exact(deck[None])[0])
     blocks: list[Block] = [
@@ -32,6 +36,18 @@ def describe_odds(decklist: Decklist, want: str, groups: Sequence[str], **option
     ]
     sheet = Table("Odds", (Column("Condition"), Column("Probability")), [(want, chance)])
     return Document(f"Odds: {decklist.title}", blocks, {"format": 1, "probability": chance}, sheet)
+
+
+def _never_drawn(decklist: Decklist, problem: str) -> InputError | None:
+    """A better message if the name at fault is in the list, but outside the main deck."""
+    for section, counts in decklist.sections.items():
+        for name in counts.keys() - decklist.main.keys():
+            if fold(problem).startswith(fold(quoted(name))):
+                return InputError(
+                    f"{quoted(name)} is listed under {section}, so it is never drawn. "
+                    "Take it out of the condition, or move it to the main deck."
+                )
+    return None
 
 
 def _percent(chance: float) -> str:

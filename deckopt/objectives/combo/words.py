@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from deckopt.cards.names import fold, front_name, letters, quoted
+from deckopt.cards.read.headings import is_group
 from deckopt.errors import InputError, suggest
 
 LONGEST = 10_000
@@ -27,6 +28,7 @@ _SPELLINGS = {
 }
 _QUOTED = re.compile(r"""(?:"(.*?)"|[“”„](.*?)[“”]|['‘’](.*?)['’])(?!\w)""")
 _NUMBER = re.compile(r"[0-9]+(?![\w.]|-[^\W\d])")
+_RANGE = re.compile(r"([0-9]{1,6})(?:[-–]|\.\.)([0-9]{1,6})(?![\w-])")
 _NAME_END = re.compile(r"(?<=\S)(?![\w'’])")
 _UNKNOWN_END = re.compile(r"(?i)\s(?:and|or|not)\s|[+*()<>=≥≤≠&|]|!=|\s-\s|$")
 
@@ -73,13 +75,18 @@ class Vocabulary:
 
     def unknown(self, name: str, place: str) -> InputError:
         problem = f"{quoted(name)} in {place} is not a card of the deck or a group."
-        if count := re.fullmatch(r"(\d+)x?\s+(.+)", name):
-            return InputError(f"{problem} For a count, write: {count[2][:70]} >= {count[1][:9]}")
+        return InputError(f"{problem} {self._hint(name)}")
+
+    def _hint(self, name: str) -> str:
+        if count := re.fullmatch(r"(?i)(?:at least )?(\d+)x?\s+(.+)", name):
+            return f"For a count, write: {count[2][:70]} >= {count[1][:9]}"
+        if is_group(name):
+            return "Card types are not known here: define a group of those cards."
         fuller = [known for known in self.names if letters(name) in letters(known)]
         hint = suggest(name, self.names)
         if len(fuller) == 1 and not hint.startswith("Did"):
             hint = f"Did you mean {quoted(fuller[0])}?"
-        return InputError(f"{problem} {hint or 'Write its name as the list does.'}")
+        return hint or "Write its name as the list does."
 
     def _add(self, name: str, cards: frozenset[int]) -> None:
         self.names[name] = cards
@@ -112,6 +119,11 @@ def _next_word(
             return Word(text[start:end], start, cards), end
     if sign:
         return Word(_SPELLINGS.get(sign[0], sign[0].lower()), start), sign.end()
+    if span := _RANGE.match(text, start):
+        raise InputError(
+            f"{quoted(span[0])} in {place} looks like a range. Write it like "
+            f'"{span[1]} <= A <= {span[2]}"; or, to subtract, put spaces around the sign.'
+        )
     if number:
         if len(number[0]) > 6:
             raise InputError(
