@@ -61,6 +61,12 @@ def colour_name(colours: frozenset[str]) -> str:
     return "-".join(name for letter, name in COLOURS.items() if letter in colours) or "Colourless"
 
 
+def type_name(types: frozenset[str]) -> str:
+    """In the order that cards print them: "Kindred Instant", "Enchantment Creature"."""
+    ordered = sorted(types, key=lambda kind: (kind != "Kindred", kind == "Creature", kind))
+    return " ".join(ordered) or "No type"
+
+
 def is_playable(data: Mapping[str, Any]) -> bool:
     """False for tokens, emblems and art cards, which share names with real cards."""
     first_word = str(data.get("type_line")).partition(" ")[0]

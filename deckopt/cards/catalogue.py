@@ -16,7 +16,8 @@ from deckopt.errors import InputError
 if TYPE_CHECKING:
     from deckopt.cards.scryfall import Scryfall
 
-_BASICS = {letters(name): card for name, card in BASIC_LANDS.items()}
+_BASICS = {letters(name) + end: card for name, card in BASIC_LANDS.items() for end in ("", "s")}
+_SET_CODE = re.compile(r"\s*\((?!x\d+\)|\d+x\))\w{1,4}\)")  # But "(x2)" may be a count.
 _MOST_TO_ASK = 1500  # Beyond this, Scryfall wants the bulk file to be used.
 
 Question = dict[str, str]  # One of Scryfall's identifiers.
@@ -31,7 +32,7 @@ class Catalogue:
     def __init__(self, cards_file: str | Path | None) -> None:
         self.file = sources.chosen_file(cards_file)
         self.store = sources.open_file(self.file) if self.file else sources.open_store()
-        self._is_full = bool(self.file) or "imported" in self.store.state()
+        self._is_full = bool(self.file) or sources.has_every_card(self.store)
         self._found: dict[Name, Found | None] = {}
         self._asked: set[str] = set()
         self.failure: InputError | None = None  # Why Scryfall could not be asked.
@@ -74,7 +75,7 @@ class Catalogue:
                 return Found(match.card, match.kind != Kind.BACK)
         for spelling in name.shorter:
             if match := self._named(spelling):
-                only_a_set = re.fullmatch(r"\s*\(\w{1,4}\)", name.plain.removeprefix(spelling))
+                only_a_set = _SET_CODE.fullmatch(name.plain.removeprefix(spelling))
                 return Found(match.card, bool(only_a_set) and match.kind != Kind.BACK)
         card = self.store.printed(name.printing) if name.printing else None
         return Found(card, False) if card else None

@@ -1,5 +1,6 @@
 """From a file to a decklist."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -9,11 +10,12 @@ from deckopt.cards.card import Card
 from deckopt.cards.catalogue import Catalogue
 from deckopt.cards.decklist import Decklist
 from deckopt.cards.names import Name, fold, quoted
-from deckopt.cards.read.draft import Draft, tidy
+from deckopt.cards.read.draft import TWO_CARDS, Draft, tidy
 from deckopt.cards.read.formats import read_draft
 from deckopt.cards.read.names import split_name
 from deckopt.errors import InputError
 
+_COUNTED = re.compile(r"[ |]+(?:\d\d?x?[ |]+(\w.*)|(\w.*?)[ |]+x?\d\d?)")
 _MOST_SHOWN = 40
 _MOST_ASKED_ABOUT = 5  # Each suggestion from Scryfall takes half a second.
 
@@ -26,12 +28,7 @@ def load_decklist(path: str | Path, cards_file: str | Path | None = None) -> Dec
         places = {entry.name: f"line {entry.line}: " for entry in reversed(draft.entries)}
         names = list(dict.fromkeys(entry.name for entry in draft.entries))
         cards = _require(catalogue, names, places, f" in {draft.source}")
-        unsure = [
-            (entry.line, f"{quoted(entry.name.plain)} as {found.card.name}")
-            for entry in draft.entries
-            if (found := catalogue.lookup(entry.name)) and not found.plainly
-        ]
-    draft.note_lines("Read by a back face, a set and number, or part of the line", unsure)
+        _check_loose_matches(draft, catalogue)
     decklist = _collect(draft, path, lambda name: cards[name].name)
     decklist.cards.update({card.name: card for card in cards.values()})
     return decklist
@@ -50,6 +47,22 @@ def find_cards(names: Iterable[str], cards_file: str | Path | None = None) -> li
     with closing(Catalogue(cards_file)) as catalogue:
         cards = _require(catalogue, wanted, {}, "")
     return [cards[name] for name in wanted]
+
+
+def _check_loose_matches(draft: Draft, catalogue: Catalogue) -> None:
+    """Tell of each, and refuse a line whose "remark" is a second card in the next column."""
+    loose = []
+    beside: dict[Name, int] = {}
+    for entry in draft.entries:
+        found, name = catalogue.lookup(entry.name), entry.name
+        if found and not found.plainly:
+            loose.append((entry.line, f"{quoted(name.plain)} as {found.card.name}"))
+            for spelling in name.shorter:
+                if match := _COUNTED.fullmatch(name.plain.removeprefix(spelling)):
+                    beside.setdefault(Name(match[1] or match[2]), entry.line)
+    if others := catalogue.find(list(beside)):
+        raise draft.error(min(beside[other] for other in others), TWO_CARDS)
+    draft.note_lines("Read under another name", loose)
 
 
 def _source(path: str | Path) -> str:
@@ -71,16 +84,15 @@ def _require(
     missing = catalogue.missing(names)
     if not missing:
         return catalogue.find(names)
-    lines = [f"Unknown card{'s' * (len(missing) > 1)}{where}:"]
-    for index, name in enumerate(missing[: 5 if catalogue.failure else _MOST_SHOWN]):
+    failure = catalogue.failure  # If there is one, the names may well be right.
+    lines = [
+        f"{'No data for the' if failure else 'Unknown'} card{'s' * (len(missing) > 1)}{where}:"
+    ]
+    for index, name in enumerate(missing[: 5 if failure else _MOST_SHOWN]):
         hint = catalogue.suggestion(name.plain, may_ask=index < _MOST_ASKED_ABOUT)
         lines.append(f"  {places.get(name, '')}{quoted(name.plain)}.{hint}")
     if unshown := len(missing) - len(lines) + 1:
         lines.append(f"  and {unshown} more.")
-    if catalogue.failure:
-        lines.append(str(catalogue.failure))
-    elif catalogue.file:
-        lines.append(f"Mend the name, or give newer card data than {catalogue.file}.")
-    else:
-        lines.append("Mend the name. Tokens are not cards, so delete any that are listed.")
+    newer = f", or give newer card data than {catalogue.file}" if catalogue.file else ""
+    lines.append(str(failure or f"Mend the name (or delete it, if it is a token){newer}."))
     raise InputError("\n".join(lines))

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from deckopt.cards import sources
-from deckopt.cards.card import COLOURS, Card, colour_name, to_scryfall
+from deckopt.cards.card import COLOURS, Card, colour_name, to_scryfall, type_name
 from deckopt.cards.decklist import Decklist
 from deckopt.cards.write import arena_text
 from deckopt.document import Bars, Block, Cell, Column, Document, Table
@@ -49,9 +49,7 @@ def _rows(decklist: Decklist, counts: dict[str, int]) -> list[tuple[Cell, ...]]:
         (decklist.cards[name] for name in counts),
         key=lambda card: (card.is_land, card.mana_value, card.name),
     )
-    return [
-        (counts[card.name], card.name, _cost(card), " ".join(sorted(card.types))) for card in cards
-    ]
+    return [(counts[card.name], card.name, _cost(card), type_name(card.types)) for card in cards]
 
 
 def _cost(card: Card) -> str:

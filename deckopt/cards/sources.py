@@ -13,6 +13,9 @@ from deckopt.cards.cardfile import read_cards
 from deckopt.cards.store import FORMAT, Store
 from deckopt.errors import InputError
 
+_BULK_FILE = "Scryfall's bulk file"
+_MOST_OF_MAGIC = 20_000  # Cards.
+
 
 def chosen_file(cards_file: str | Path | None) -> Path | None:
     chosen = cards_file or os.environ.get("DECKOPT_CARDS")
@@ -30,6 +33,11 @@ def open_store(*, to_keep: bool = False) -> Store:
         path.parent.mkdir(parents=True, exist_ok=True)
     usable = os.access(path, os.R_OK) or os.access(path.parent, os.W_OK)
     return Store(path if usable or to_keep else None)
+
+
+def has_every_card(store: Store) -> bool:
+    """If so, a line that names no stored card is taken for a heading without asking Scryfall."""
+    return store.state().get("source") == _BULK_FILE or store.size() > _MOST_OF_MAGIC
 
 
 def open_file(path: Path) -> Store:
@@ -79,6 +87,6 @@ def fetch_all(on_progress: Callable[[int, int | None], None]) -> int:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "cards.jsonl.gz"
             Scryfall().download(path, on_progress)
-            return import_file(path, "Scryfall's bulk file")
+            return import_file(path, _BULK_FILE)
     except OSError as error:
         raise InputError(f"Cannot save the download: {error.strerror}.") from None

@@ -18,8 +18,10 @@ def command(context: click.Context, cards: Path | None, as_json: bool) -> None:
         from deckopt.cli.output import deliver
 
         deliver(describe_source(cards), as_json=as_json)
+    elif context.invoked_subcommand == "show":
+        context.default_map = {"show": {"cards": cards, "as_json": as_json}}
     elif cards or as_json:
-        raise click.UsageError(f"Put the options after `{context.invoked_subcommand}`.")
+        raise click.UsageError(f"`cards {context.invoked_subcommand}` takes no options.")
 
 
 @command.command()
@@ -63,6 +65,7 @@ def _report(stored: int) -> None:
     from deckopt.cards import sources
     from deckopt.cli.output import warn
 
-    click.echo(f"Stored {stored:,} cards in {click.format_filename(sources.store_path())}.")
+    where = click.format_filename(sources.store_path())
+    click.echo(f"Stored {stored:,} card{'s' * (stored != 1)} in {where}.")
     if file := sources.chosen_file(None):
         warn(f"The store is not used while DECKOPT_CARDS names {file}.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
 
-from deckopt.cards.card import Card, colour_name
+from deckopt.cards.card import Card, colour_name, type_name
 from deckopt.cards.names import quoted
 from deckopt.errors import InputError, suggest
 
@@ -16,7 +16,7 @@ Label = tuple[float, str]  # Where a pile lies on the table, and what it is call
 
 CRITERIA: dict[str, Callable[[Card], Label]] = {
     "land": lambda card: (card.is_land, "Land" if card.is_land else "Not land"),
-    "type": lambda card: (card.is_land, " ".join(sorted(card.types)) or "No type"),
+    "type": lambda card: (card.is_land, type_name(card.types)),
     "mana-value": lambda card: (card.mana_value, f"Mana value {card.mana_value:g}"),
     "colour": lambda card: (len(card.colours), colour_name(card.colours)),
     "multicolour": lambda card: (0, "Multicolour" if len(card.colours) > 1 else "Not multicolour"),

@@ -125,6 +125,8 @@ def test_import_show_and_state(cli, cards_file, saved):
     assert cli("cards", "import", saved(json.dumps(card("Opt")) + "\n{")).returncode == 2
     assert sources.store_path().read_bytes() == before
     assert json.loads(cli("cards", "--json").stdout)["cards"] == len(CARDS)
+    before = cli("cards", "--json", "--cards", cards_file, "show", "fire")
+    assert json.loads(before.stdout)["card"]["name"] == "Fire // Ice"
     assert "Ice {1}{U}: Instant" in cli("cards", "show", "fire", "ice").stdout
 
 

@@ -33,6 +33,10 @@ def sizes(decklist):
         *(f"4 {name}" for name in (f"[[{BOLT}]]", f"_{BOLT}_", f"*{BOLT}*", f"{BOLT}<br>")),
         f"4 [{BOLT}](https://example.org/a)",
         f'"4","{BOLT}"',
+        f"4 [card]{BOLT}[/card]",
+        f"4,{BOLT},main",
+        f"#,Name,Copies\n1,{BOLT},4",
+        f"#,Name\n4,{BOLT}",
         f"4,{BOLT},,",
         "4 LIGHTNING  bolt",
         "4 \x1b[1mLightning\u200b Bolt\x1b[0m",
@@ -71,6 +75,7 @@ def test_ways_to_write_four_copies(read, saved, line):
         ("Commander's Sphere", "Commander's Sphere"),
         ("Xantid Swarm", "Xantid Swarm"),
         ("Kalitas Traitor of Ghet", "Kalitas, Traitor of Ghet"),
+        ("Islands", "Island"),
         ("snow covered island", "Snow-Covered Island"),
     ],
 )
@@ -84,6 +89,8 @@ def test_awkward_names(read, written, name):
         ("Grimclimb Pathway", "Brightclimb Pathway // Grimclimb Pathway"),
         (f"A-{BOLT}", BOLT),
         (f"{BOLT} (maybe 3?)", BOLT),
+        (f"{BOLT} | 1 Instant", BOLT),
+        (f"{BOLT} (x2)", BOLT),
         (f"{BOLT} - the best", BOLT),
         ("Fulmine (M11) 149", BOLT),
     ],
@@ -96,6 +103,10 @@ def test_a_loose_match_is_reported(read, written, name):
 
 def marked(lines, before="", after=""):
     return "\n".join(f"{before}{line}{after}" for line in lines.split("\n"))
+
+
+def table(lines):
+    return "\n".join('{},"{}"'.format(*line.split(" ", 1)) for line in lines.split("\n"))
 
 
 SIDE_HEADINGS = [
@@ -116,6 +127,14 @@ PLAIN_LAYOUTS = [
     (f"{MAIN}\n{marked(SIDEBOARD, after=' (sideboard)')}", [60, 15]),
     (f"Spells (36)\n{SPELLS}\nLands (24)\n{LANDS}\nTotal: 60\n\n{SIDEBOARD}", [60, 15]),
     (f"Spells\n{SPELLS}\n\nLands\n{LANDS}\n\nSideboard\nInstants\n{SIDEBOARD}", [60, 15]),
+    (f"Qty,Name\n{table(MAIN)}\n,\n{table(SIDEBOARD)}", [60, 15]),
+    (f"{marked(table(MAIN), after=',main')}\n{marked(table(SIDEBOARD), after=',side')}", [60, 15]),
+    ("Qty,Name,Board\n40,Swamp,main\n1,Duress,side\n\n9,Plains,main", [49, 1]),
+    (
+        "Card Name,Quantity,Sideboarded,Annotation\n"
+        f'Forest,99,No,0\nDuress,1,Yes,0\n"{LEADER}",1,Yes,16777728',
+        [99, 1, 1],
+    ),
     (f"Deck: 8 Rack\n{MAIN}\n________\nSideboard: none", [60]),
     (f"// Orzhov\n// No sideboard yet\n{MAIN}", [60]),
     (f"Deck: Orzhov\n{MAIN}\nTotal: 60", [60]),
@@ -146,6 +165,11 @@ NOTED_LAYOUTS = [
         for gap in ("", "\n")
     ),
     (f"{MAIN}\nSideboard: {SIDEBOARD}", [60, 15], "more of the sideboard"),
+    (f"{SPELLS}\nSideboard: {SIDEBOARD}", [36, 15], "more of the sideboard"),
+    (f"Sideboard\n{SIDEBOARD}\n\n{MAIN}", [60, 15], "60 cards from line 7 on as the main deck"),
+    (f"Sideboard\n{SIDEBOARD}\n\n{SPELLS}\n\n{LANDS}", [60, 15], "as the main deck"),
+    (f"Sideboard\n{SIDEBOARD}\n{MAIN}", [0, 75], "no main deck"),
+    ("#,Name\n" + "".join(f"{row},Duress\n" for row in range(1, 7)), [6], "one copy"),
     (f"{MAIN}\n\n// For game two\n{SIDEBOARD}", [75], "all 75 cards"),
     (f"{MAIN}\n// 2 Duress", [60], '"2 Duress"'),
     *((f"{start} Games\n{MAIN}", [60], start) for start in ("2024-05-01", "1.5.24", "5-0")),
@@ -156,6 +180,7 @@ NOTED_LAYOUTS = [
     (f"{MAIN}\n\nMaybeboard\n1 Not a Card", [60], '"Not a Card"'),
     (f"{MAIN}\n1x Duress [Maybeboard{{noDeck}},Discard]", [60], '"Duress"'),
     (f"{MAIN}\n\nTokens\n2 Spirit", [60], '"Spirit"'),
+    (f"{MAIN}\n\n{SIDEBOARD}\n\nTokens\n2 Spirit", [60, 15], '"Spirit"'),
     (f"{MAIN}\n0 Duress", [60], "count of 0"),
     (f"{MAIN}\n\nShared from https://example.org", [60], "example.org"),
     (f"{SPELLS}\nDuress\n{LANDS}", [61], 'one copy, for want of a count: line 12, "Duress"'),
@@ -192,6 +217,15 @@ def test_a_list_without_counts(read):
     decklist = read("Tricks:\n{}\n{}\n\nGadgets\n{}\n{}".format(*names))
     assert decklist.main == dict.fromkeys(names, 1)
     assert read("\n".join(f"{name}\t2" for name in names)).main == dict.fromkeys(names, 2)
+
+
+def test_a_title_that_starts_with_a_number(read):
+    decklist = read(f"12 Post\n{MAIN}")
+    assert (decklist.title, sizes(decklist)) == ("12 Post", [60])
+
+
+def test_a_heading_that_may_be_a_card_is_told(saved):
+    assert 'line 2, "Lands: 17"' in load_names(saved("3 Gamma\nLands: 17\n20 Other")).notes[0]
 
 
 def test_headings_that_look_like_cards(read, saved):
@@ -240,6 +274,11 @@ BOMB = '<?xml version="1.0"?><!DOCTYPE d [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>
         (f"{SPELLS}\n\n24 Lands\n\nSideboard\n{SIDEBOARD}".replace("24", "23"), '"Lands"'),
         ("4 Duress\t\t2 Negate", "line 1.*two cards"),
         ("4 Duress, 2 Negate", "line 1.*two cards"),
+        ("4 Duress (M21) 96 2 Negate (M20) 69", "line 1.*two cards"),
+        ("Qty,Name,,Qty,Name\n4,Duress,,2,Negate", "line 1.*side by side"),
+        ("Qty,Name,Qty,Spare\n4,Duress,2,Negate", "line 1.*side by side"),
+        *((line, "line 1.*two cards") for line in ("4\tDuress\t2\tNegate", "Duress\t4\tNegate\t2")),
+        ("4 Duress | 2 Negate", "line 1.*two cards"),
         ("4 Duress\n2000 Forest", "line 2.*count"),
         ('Qty,Name,Notes\n4,Duress,"good\n2,Negate,', "line 2.*never closed"),
         *((f"{count} Forest", "line 1.*count") for count in (10**9, "9" * 5000, "1,000", "1e9")),

@@ -98,6 +98,11 @@ def test_a_stored_face_or_shorter_name_does_not_hide_a_card(server):
     assert [found.name for found in find_cards(names)] == names
 
 
+def test_a_small_import_does_not_stop_the_asking(server, saved):
+    sources.import_file(saved(json.dumps(card("Homebrew")), "own.json"), "own.json")
+    assert load_decklist(saved("4 Homebrew\n4 Swamp\nDuress")).main["Duress"] == 1
+
+
 def test_a_translated_name_is_found_by_its_set_and_number(server, saved):
     assert load_decklist(saved("Mazzo\n4 Fulmine (M11) 149")).main == {"Lightning Bolt": 4}
 
@@ -125,6 +130,7 @@ def test_a_lasting_fault_says_what_to_do(server, fault, tries):
 def test_with_no_network_and_no_data(cli):
     done = cli("show", EXAMPLES / "orzhov.txt")
     assert done.returncode == 2
+    assert "Unknown" not in done.stderr
     assert "deckopt cards import" in done.stderr
 
 

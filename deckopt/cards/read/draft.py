@@ -15,6 +15,8 @@ Section = Literal["main", "sideboard", "commanders", "companion", "outside"]
 
 MOST_COPIES = 1000
 MOST_LINES = 20_000
+TWO_CARDS = "there seem to be two cards here. Give each its own line."
+MTGO_COMMANDER = "16777728"  # The "Annotation" of a commander in Magic Online's files.
 
 
 @dataclass

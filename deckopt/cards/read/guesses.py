@@ -16,14 +16,14 @@ _BASICS = {letters(name) for name in BASIC_LANDS}
 
 def guess_sections(draft: Draft, known: Known) -> None:
     """`known` is empty where there is no card data; the counts then decide alone."""
+    if draft.within("sideboard") and not draft.within("main"):
+        _find_main_deck(draft)
     if draft.within("commanders"):
         _drop_repeated_commanders(draft, known)
     else:
         _name_commanders(draft, _commanders_apart(draft, known))
     if not draft.within("sideboard"):
         _split_at_gap(draft, known)
-    else:
-        _extend_sideboard(draft)
     if size(leaders := draft.within("commanders")) > 2:
         lines = [(entry.line, entry.name.plain) for entry in leaders]
         draft.note_lines("Read more than two cards as commanders", lines)
@@ -125,15 +125,20 @@ def _split_at_gap(draft: Draft, known: Known) -> None:
         )
 
 
-def _extend_sideboard(draft: Draft) -> None:
-    """In a typed list, "Sideboard: 2 Negate" may be a heading and its first card in one line."""
-    first, *others = draft.within("sideboard")
-    above = [entry for entry in draft.within("main") if entry.line < first.line]
-    below = draft.within("main")[len(above) :]
-    fits = size(above) in DECK_SIZES and size([first, *below]) <= 15
-    if below and fits and not others and not draft.within("commanders"):
-        move(below, "sideboard")
-        draft.notes.append(f"Read the cards below line {first.line} as more of the sideboard.")
+def _find_main_deck(draft: Draft) -> None:
+    """A sideboard may come first, with only a blank line between it and the deck."""
+    side = draft.within("sideboard")
+    gaps = [index for index, entry in enumerate(side) if entry.after_gap and index]
+    ends = [index for index in gaps[:15] if size(side[:index]) <= min(15, size(side[index:]))]
+    if not ends:
+        draft.notes.append('Found no main deck. If there is one, write "Deck" above it.')
+        return
+    main = side[next((end for end in ends if size(side[end:]) in DECK_SIZES), ends[0]) :]
+    move(main, "main")
+    draft.notes.append(
+        f"Read the {size(main)} cards from line {main[0].line} on as the main deck. "
+        'If that is wrong, write "Deck" above the main deck.'
+    )
 
 
 def _is_sideboard(

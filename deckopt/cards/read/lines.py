@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from deckopt.cards.names import Name, quoted
-from deckopt.cards.read.draft import Draft, Section, tidy
+from deckopt.cards.read.draft import TWO_CARDS, Draft, Section, tidy
 from deckopt.cards.read.headings import is_label, key, section_named
 from deckopt.cards.read.names import LONGEST_NAME, split_name
 
@@ -29,6 +29,7 @@ _TIMES_LAST = re.compile(
     r"\)?(?P<more>\t.*|\s+[(\[#*].*)?"
 )
 _SECOND_CARD = re.compile(r"(?:[,;] |\t|   )\s{0,80}\d\d?x? [^\W\d]{2}")
+_SET_AND_NUMBER = re.compile(r" \(\w{2,6}\) [\w★-]+(?: \*\w\*)?")
 _NUMBER_LAST = re.compile(r'(?P<rest>.*?[^\s,;:=–-])[\s,;:=–-]+[("\[]?[xX]?(?P<count>\d+)[)"\]]?')
 
 
@@ -41,6 +42,7 @@ class Line:
     name: Name | None = None
     count: int | None = None
     section: Section | None = None  # Given on the line itself, as by "SB:".
+    prefixed: bool = False  # Whether that section stands first, where a heading would.
     count_last: tuple[str, Name] | None = None  # "Opt (4)" is shaped just like "Draw (4)".
 
 
@@ -124,9 +126,15 @@ def _take_apart(line: Line, draft: Draft, *, may_be_title: bool) -> None:
         line.name = replace(line.name, shorter=())  # What looks like a remark may be its count.
     if line.name.printing and "\t" not in text:
         line.count_last = None
-    second = _SECOND_CARD.search(re.split(r"\s(?:[#(\[]|//|-\s)", text[:LONGEST_NAME])[0])
-    if line.count is not None and second and not is_label(text[second.start() :]):
-        raise draft.error(line.number, "there seem to be two cards here. Give each its own line.")
+    if line.count is not None and _has_second_card(text[:LONGEST_NAME]):
+        raise draft.error(line.number, TWO_CARDS)
+
+
+def _has_second_card(text: str) -> bool:
+    """As when two columns are pasted, or a line break is lost. Tags and remarks do not count."""
+    text = re.split(r"\s(?:[#(\[]|//|-\s)", _SET_AND_NUMBER.sub(",", text))[0]
+    second = _SECOND_CARD.search(text)
+    return second is not None and not is_label(text[second.start() :])
 
 
 def _after_prefix(line: Line, draft: Draft) -> str:
@@ -143,6 +151,6 @@ def _after_prefix(line: Line, draft: Draft) -> str:
     elif section == "main" and (key(word) == "deck" or not _COUNT_FIRST.fullmatch(rest)):
         draft.title, line.text = draft.title or rest, word
     else:
-        line.section = section
+        line.section, line.prefixed = section, True
         return rest
     return line.text

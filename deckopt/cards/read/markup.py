@@ -9,12 +9,10 @@ from xml.sax.xmlreader import AttributesImpl, Locator
 from defusedxml import DefusedXmlException, sax
 
 from deckopt.cards.names import printing
-from deckopt.cards.read.draft import MOST_LINES, Draft, Entry, Section, tidy
+from deckopt.cards.read.draft import MOST_LINES, MTGO_COMMANDER, Draft, Entry, Section, tidy
 from deckopt.cards.read.headings import section_named
 from deckopt.cards.read.names import split_name
 from deckopt.errors import InputError
-
-_COMMANDER = "16777728"  # Magic Online's annotation.
 
 
 def read_markup(text: str, draft: Draft) -> None:
@@ -72,7 +70,7 @@ class _Handler(ContentHandler):
         if len(self.draft.entries) >= MOST_LINES:
             raise self.draft.error(line, f"a list may have at most {MOST_LINES:,} cards.")
         section = self.zone
-        if values.get("annotation") == _COMMANDER:
+        if values.get("annotation") == MTGO_COMMANDER:
             section = "commanders"
         elif values.get("sideboard", "").lower() in ("true", "1"):
             section = "sideboard"

@@ -8,10 +8,10 @@ from deckopt.cards.read.headings import key, section_named
 
 LONGEST_NAME = 400  # No name is near this, and it bounds the time that the patterns take.
 _NUMBER = r"#?(?P<number>[\w★†-]{0,8}[\d★][\w★†-]{0,4})"
-_SET_FIRST = re.compile(r"\[(?P<set>\w{0,8})(?:[:#](?P<number>[^\]\s]*))?\]\s*(?=[^\s(])")
+_SET_FIRST = re.compile(r"\[(?P<set>\w{0,8})(?:[:#](?P<number>[^\]\s]*))?\]\s*(?=[^\s(])(?!.*\[/)")
 _WRAPPERS = re.compile(
-    r'\[\[(.+?)(?:\|.*)?\]\]|\[(.+)\]\(http\S*\)|\*\*(.+)\*\*|`(.+)`|["“](.+)["”]|\[c\](.+)\[/c\]'
-    r"|\*(.+)\*|_([^_]+)_"
+    r'\[\[(.+?)(?:\|.*)?\]\]|\[(.+)\]\(http\S*\)|\*\*(.+)\*\*|`(.+)`|["“](.+)["”]'
+    r"|\[(?:c|card|mtg_card)\](.+)\[/\w+\]|\*(.+)\*|_([^_]+)_"
 )
 # Each is cut off the end, again and again. A `label` may name a section.
 _ENDINGS = [
@@ -30,6 +30,7 @@ _ENDINGS = [
         r"\s\((?:|F|(?=\d*[A-Z])[A-Z0-9_]{2,6})\)$",
         r"\s(?:[$€£]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£]|tix))$",
         r"\s(?:\{[\w/]{1,5}\})+$",
+        r'[,;\t]\s?"?(?P<label>(?i:main|mainboard|side|sideboard|maybeboard))"?$',
         r"[,;]+$",
     )
 ]

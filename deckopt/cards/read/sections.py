@@ -8,6 +8,7 @@ from deckopt.cards.read.draft import Draft, Entry, Section, move, size
 from deckopt.cards.read.headings import is_total, key
 
 DECK_SIZES = (40, 60, 80, 100)
+WHOLE_LISTS = (60, 75, 80, 95, 100)  # Constructed decks, with or without a sideboard.
 
 
 @dataclass
@@ -99,7 +100,7 @@ def _leave_out_tokens(groups: list[Heading], draft: Draft) -> None:
     tokens = [entry for group in groups if key(group.text) == "tokens" for entry in group.entries]
     in_deck = size(entry for entry in tokens if entry.section == "main")
     deck = size(draft.within("main", "commanders"))
-    if deck - in_deck in DECK_SIZES and (not in_deck or deck not in DECK_SIZES):
+    if deck - in_deck in (40, *WHOLE_LISTS) and (not in_deck or deck not in DECK_SIZES):
         move(tokens, "outside")
 
 

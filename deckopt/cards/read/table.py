@@ -6,16 +6,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from deckopt.cards.names import letters, printing, quoted
 from deckopt.cards.read import headings
-from deckopt.cards.read.draft import Draft, Entry, Section, tidy
+from deckopt.cards.read.draft import MTGO_COMMANDER, Draft, Entry, Section, tidy
 from deckopt.cards.read.names import section_of_categories, split_name
 
 # What each column may be called, the best name first.
 _COLUMNS = {
     "name": "cardname name card cards karte carte carta nom nombre nome",
-    "count": "quantity qty count copies amount quantityx totalqty anzahl menge quantite cantidad",
+    "count": """quantity qty count copies amount quantityx totalqty anzahl menge quantite cantidad
+        #""",
     "board": "board section zone boardtype",
     "categories": "category categories",
     "set": "setcode editioncode set edition printing",
@@ -24,13 +26,18 @@ _COLUMNS = {
     "commanders": "commander iscommander",
     "companion": "companion",
     "outside": "maybeboard",
+    "annotation": "annotation",
 }
 _FLAGS: tuple[Section, ...] = ("outside", "sideboard", "companion", "commanders")
 _BOARDS: dict[str, Section] = {"outside": "sideboard", "acquire": "outside"}
 _END = "\uffff"  # Put after the text, where an open quote takes it into a cell.
 _YES, _NO = ("true", "yes", "y", "x", "1"), ("false", "no", "n", "0", "")
 
-Row = tuple[int, list[str]]
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    after_gap: bool
 
 
 def read_table(text: str, draft: Draft) -> bool:
@@ -38,35 +45,39 @@ def read_table(text: str, draft: Draft) -> bool:
     for separator in ",;\t|":
         rows = _rows(text, separator, draft)
         above: list[Row] = []
-        for number, cells in islice(rows, 20):
-            columns = _columns(cells)
+        for header in islice(rows, 20):
+            columns = _columns(header.cells)
             if "name" in columns and ("count" in columns or (len(columns) > 1 and not above)):
                 body = list(rows)
-                if "count" not in columns:
-                    _allow_no_counts((number, cells), body, columns, draft)
-                skipped = [(line, quoted(" ".join(row).strip())) for line, row in above]
-                skipped += _read_rows(body, cells, columns, separator, draft)
+                _refuse_two_lists(header, columns, draft)
+                _check_counts(header, body, columns, draft)
+                skipped = [(row.line, quoted(" ".join(row.cells).strip())) for row in above]
+                skipped += _read_rows(body, header.cells, columns, separator, draft)
                 draft.note_lines("Read as a title, heading or total, not as a card", skipped)
                 return True
-            above.append((number, cells))
+            above.append(header)
     return False
 
 
 def _rows(text: str, separator: str, draft: Draft) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True)
-    start = 1
+    start, gap = 1, False
     try:
         for row in reader:
             cells = [tidy(cell) for cell in row]
             if re.search(r"\w", "".join(cells)) and not cells[0].startswith(("sep=", "```")):
-                yield start, cells
-            start = reader.line_num + 1
+                yield Row(start, cells, gap)
+            start, gap = reader.line_num + 1, not any(cells)
     except csv.Error:
         raise draft.error(start, "a quote is never closed. Close it, or delete it.") from None
 
 
+def _titles(cells: list[str]) -> list[str]:
+    return [letters(cell[:40]) or cell for cell in cells[:200]]
+
+
 def _columns(cells: list[str]) -> dict[str, int]:
-    titles = ["qty" if cell == "#" else letters(cell[:40]) for cell in cells[:200]]
+    titles = _titles(cells)
     found = {}
     for column, names in _COLUMNS.items():
         if matches := [titles.index(name) for name in names.split() if name in titles]:
@@ -74,10 +85,31 @@ def _columns(cells: list[str]) -> dict[str, int]:
     return found
 
 
-def _allow_no_counts(header: Row, rows: list[Row], columns: dict[str, int], draft: Draft) -> None:
-    line, titles = header
+def _refuse_two_lists(header: Row, columns: dict[str, int], draft: Draft) -> None:
+    titles = _titles(header.cells)
+    if any(titles.count(titles[columns[key]]) > 1 for key in ("name", "count") if key in columns):
+        raise draft.error(
+            header.line,
+            "there seem to be two lists side by side. Put one below the other, "
+            'with a row "Sideboard" above the sideboard.',
+        )
+
+
+def _check_counts(header: Row, rows: list[Row], columns: dict[str, int], draft: Draft) -> None:
+    """Without a column of counts each row is one copy, unless another column may hold them."""
+    line, titles, _ = header
+
+    def values_in(index: int) -> list[str]:
+        return [cell for row in rows for cell in row.cells[index : index + 1] if cell]
+
+    if "count" in columns:
+        values = values_in(columns["count"])
+        numbers_rows = len(values) > 4 and values == [str(n + 1) for n in range(len(values))]
+        if titles[columns["count"]] != "#" or not numbers_rows:
+            return
+        del columns["count"]
     for index, title in enumerate(titles[:200]):
-        values = [cells[index] for _, cells in rows if cells[index : index + 1] not in ([], [""])]
+        values = values_in(index) if title != "#" else []
         if values and index != columns.get("number") and all(map(str.isdecimal, values)):
             raise draft.error(
                 line,
@@ -93,7 +125,8 @@ def _read_rows(
     """Add the cards to the draft, and return the rows that are not cards."""
     skipped = []
     heading: Section = "main"
-    for number, cells in rows:
+    unlabelled = not {"board", *_FLAGS} & set(columns)
+    for number, cells, after_gap in rows:
         if _END in cells[-1]:
             raise draft.error(number, "a quote is never closed. Close it, or delete it.")
         if cells == header:
@@ -114,7 +147,8 @@ def _read_rows(
         where = printing(row.get("set", ""), row.get("number", ""))
         section = _section(number, row, draft) or marked or heading
         count = draft.count(number, row.get("count", "1"))
-        draft.entries.append(Entry(number, count, replace(name, printing=where), section))
+        name = replace(name, printing=where or name.printing)
+        draft.entries.append(Entry(number, count, name, section, after_gap and unlabelled))
     return skipped
 
 
@@ -152,4 +186,4 @@ def _section(number: int, row: dict[str, str], draft: Draft) -> Section | None:
                 f"{quoted(row[flag])} is neither yes nor no. "
                 "Give each section its own rows, and name it in a column called Board.",
             )
-    return section
+    return "commanders" if row.get("annotation") == MTGO_COMMANDER else section

@@ -11,9 +11,7 @@ from deckopt.cards.names import Name, letters, quoted
 from deckopt.cards.read import headings
 from deckopt.cards.read.draft import Draft, Entry
 from deckopt.cards.read.lines import Line, split_lines
-from deckopt.cards.read.sections import Heading, assign_sections
-
-_WHOLE_LISTS = (60, 75, 80, 95, 100)
+from deckopt.cards.read.sections import WHOLE_LISTS, Heading, assign_sections
 
 
 class CardData(Protocol):
@@ -57,9 +55,21 @@ class _Sorter:
 
     def items(self) -> list[Entry | Heading]:
         items = [self._item(index, line) for index, line in enumerate(self.lines)]
+        if index := self._heading_with_card():
+            number = self.lines[index].number
+            items.insert(index, Heading(number, "Sideboard", "sideboard"))
+            self.draft.notes.append(f"Read the cards below line {number} as more of the sideboard.")
         self.draft.note_lines("Read as a title, heading or remark, not as a card", self.skipped)
         self.draft.note_lines("Read as one copy, for want of a count", self.single)
         return items
+
+    def _heading_with_card(self) -> int | None:
+        """In a typed list, "Sideboard: 2 Negate" may be a heading and its first card in one."""
+        marked = [index for index, line in enumerate(self.lines) if line.section == "sideboard"]
+        if len(marked) != 1 or not self.lines[marked[0]].prefixed:
+            return None
+        above = sum(line.count or 0 for line in self.lines[: marked[0]])
+        return marked[0] if above and 0 < self._run(marked[0], 1) < 15 else None
 
     def _item(self, index: int, line: Line) -> Entry | Heading:
         if line.comment or line.name is None:
@@ -73,7 +83,7 @@ class _Sorter:
                 return self._remark(line)
             return _entry(line, line.count, line.name)
         if self._is_label(line):
-            if not (self.data or self.has_counts or headings.section_named(line.text)):
+            if not (self.data or headings.section_named(line.text) or self._heads_group(index)):
                 self.skipped.append((line.number, quoted(line.text)))
             return self._heading(line)
         if not self._is_bare_card(index, line, line.name):
@@ -92,6 +102,13 @@ class _Sorter:
         if not (self.data or self.has_counts) and (line.count_last or self.repeats[line.text] > 1):
             return False
         return headings.is_group(line.text)
+
+    def _heads_group(self, index: int) -> bool:
+        """With no card data, "Lands: 17" is surely no card only if it adds up its neighbours."""
+        line = self.lines[index]
+        if not line.count_last or headings.is_total(line.text):
+            return self.has_counts
+        return line.count_last[0] in (str(self._run(index, 1)), str(self._run(index, -1)))
 
     def _heading(self, line: Line) -> Heading:
         section = headings.section_named(line.text)
@@ -147,13 +164,14 @@ class _Sorter:
         return total
 
     def _is_numbered_title(self, index: int, line: Line) -> bool:
-        """Such as "8 Rack", set apart above a list that is whole without it."""
+        """Such as "8 Rack", above a list that is whole without it."""
         if line is not self.first or line.name in self.known or line.section:
             return False
         below = self.lines[index + 1 : index + 2]
-        apart = all(other.after_gap or other.count is None for other in below)
         count = line.count or 0
-        whole = self.total - count in _WHOLE_LISTS and self.total not in _WHOLE_LISTS
+        apart = all(other.after_gap or other.count is None for other in below)
+        apart = apart or (count > 4 and bool(self.data))  # Too many copies for most cards.
+        whole = self.total - count in WHOLE_LISTS and self.total not in WHOLE_LISTS
         return apart and whole and count > 2 and not self._resembles_card(line)
 
     def _take_counts_last(self) -> None:
@@ -184,7 +202,7 @@ class _Sorter:
         if line is self.first and not self.counts_optional:
             # Decks are often named after a card, or by chance after half of one: "Burn".
             again = any(self.known.get(o.name) is card for o in self.candidates[1:] if o.name)
-            whole = self.total in (40, *_WHOLE_LISTS)
+            whole = self.total in (40, *WHOLE_LISTS)
             return not again and not whole and letters(card.name).startswith(letters(name.plain))
         return self.counts_optional or not (self.has_free_headings and self._heads_cards(index))
 
