@@ -165,5 +165,6 @@ def test_the_leading_decks_are_drawn_as_bars():
 def test_a_comparison_claims_no_more_than_its_intervals(rival, repeats, conclusion):
     outcome = comparison(searcher("race", 0.0002, repeats), searcher("tpe", rival, repeats))
     assert conclusion in rows(outcome)[-1]
-    assert "race 0.00020 0.00016–0.00024 25% 20,000,000 1.90" in rows(outcome)
+    interval = "0.00016–0.00024 " if repeats > 1 else ""
+    assert f"race 0.00020 {interval}25% 20,000,000 1.90" in rows(outcome)
     assert list(outcome.to_frame()["mean_regret"]) == [0.0002, rival]
