@@ -1,4 +1,4 @@
-"""`deckopt mana` against the npm package @mtgoncurve/landlord, and its samplers against exact values.
+"""`deckopt mana` against the npm package @mtgoncurve/landlord, and against exact values.
 
 Both programs answer the same question of the same list on one core: for each spell, is the mana
 there on its turn? landlord plays no land in turn, and casts no rock, searcher or draw spell.

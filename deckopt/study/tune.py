@@ -17,7 +17,7 @@ from deckopt.study.real_study import Ranges, land_ranges, sensible_most, spell_o
 from deckopt.study.settings import Table
 
 _TOLERANCE = 0.0003  # No player would notice a smaller gain in a chance.
-_SINGLETON_SECONDS = 30  # Of one core. These decks have more lands to weigh, and slower games.
+_SINGLETON_SECONDS = 24  # Of one core. These decks have more lands to weigh, and slower games.
 _TRIAL_GAMES = range(2**40, 2**40 + 40_000)  # Far from those that the search and its check play.
 
 

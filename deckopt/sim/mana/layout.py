@@ -106,7 +106,7 @@ _SEEN = _record(
 
 GAME = _record(
     # The rules.
-    "kinds commanders start mulligan free_mulligans pairs telling changes_lands "
+    "kinds commanders start mulligan free_mulligans pairs telling changes_lands last_turn "
     # The deck, and its shuffle for one game.
     "size shuffled random draws_first mulligans dealt kept_lands kept_spells lands_to_bottom "
     "has_boosts "

@@ -32,6 +32,7 @@ from deckopt.sim.mana.moves import (
 from deckopt.sim.mana.routines import inlined, routine
 
 _ANY_SPELL = -1  # As types: a plan counts on restricted mana.
+_TURNS_TO_REPAY = 3  # With fewer to come, ramp is not worth a cheaper turn.
 
 
 @kernel
@@ -46,6 +47,7 @@ def play_whole_games(
     """Add to `sums[g % len(sums)]` the value that game g casts on each turn, times its weight."""
     game = games[0]
     lay_out(game, deck)
+    game.last_turn = len(weights)
     for number in range(numbers[0], numbers[1]):
         deal(game, seed, number)
         _take_up_hand(game)
@@ -238,7 +240,7 @@ def _is_worth_casting_first(game: Game, owed: Bill, turn: int, place: int) -> bo
         return False
     card = game.cards[game.spells[place]]
     cost = game.costs[card.help_cost]
-    if turn <= max(2, cost.total):
+    if turn <= max(2, cost.total) and turn < game.last_turn:
         return True
     otherwise = _plan(game, owed, (NO_EXTRA, False), -1, False)[2]
     extra = NO_EXTRA, False
@@ -249,7 +251,8 @@ def _is_worth_casting_first(game: Game, owed: Bill, turn: int, place: int) -> bo
     record_payment(game, cost, card.types)
     afterwards = _plan(game, owed, extra, place, False)[2]
     game.payment_count, game.paid_types, game.mana, game.sure_mana = before
-    return bool(cost.value + afterwards + card.gain >= otherwise)
+    gain = card.gain if turn + _TURNS_TO_REPAY <= game.last_turn else 0
+    return bool(cost.value + afterwards + gain >= otherwise)
 
 
 @inlined
