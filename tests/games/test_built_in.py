@@ -67,6 +67,14 @@ def test_studies_find_the_best_deck(study, settings, deck):
     assert result.results[0].claim == "global"
 
 
+def test_the_published_threshold_is_best():
+    result = deckopt.run(
+        "braintwist-threshold", settings={"sweep": {"objective.threshold": [9, 12, 13]}}
+    )
+    low, published, high = (point.ranking[0].score for point in result.results)
+    assert low < published > high
+
+
 @pytest.mark.parametrize(("deck", "threshold"), [((5, 4, 3), 12), ((7, 2, 4), 0), ((4, 8, 1), 7)])
 def test_braintwist_matches_its_twin(deck, threshold):
     objective = turn_one(size=sum(deck), opponent_deck=24, threshold=threshold)

@@ -133,6 +133,16 @@ def test_files_as_people_save_them(tmp_path, encoding):
     assert game.replay(DECK[0], 0, 0)[1:] == ["  Touché", "Win"]
 
 
+def test_a_game_from_an_entry_point(tmp_path, monkeypatch):
+    (tmp_path / "packaged.py").write_text(HEAD + '    return game.end(game.hand["hit"])\n')
+    about = tmp_path / "packaged-1.0.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text("Name: packaged\nVersion: 1.0\n")
+    (about / "entry_points.txt").write_text("[deckopt.games]\nhits = packaged:mine\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert exact(bound("game", ("hit", "miss"), 10, game="hits"), 4, 6) == pytest.approx(0.8)
+
+
 def test_any_text_can_be_said(own):
     game = own(
         'game.say("Held: " + ", ".join(c for c in game.cards if c in game.hand))\n'

@@ -68,13 +68,13 @@ class Engine:
     def sample(self, deck: Deck, seed: int, games: range) -> Games:
         with self._explaining(deck):
             walker = self._walker(deck, games.stop - 1)
-            dealt = len(games) if walker is None else 0 if self.best else DEALT_GAMES - games.start
-            if walker and dealt <= 0:
+            if walker and (self.best or games.start >= DEALT_GAMES):
                 return walker.play(seed, games)
-            first = sampler.play(self.rules, self.shape, self._counts(deck), seed, games[:dealt])
+            dealt = games[: DEALT_GAMES - games.start] if walker else games
+            early = sampler.play(self.rules, self.shape, self._counts(deck), seed, dealt)
             if not walker:
-                return first
-            scores, drawn = zip(first, walker.play(seed, games[dealt:]), strict=True)
+                return early
+            scores, drawn = zip(early, walker.play(seed, games[len(dealt) :]), strict=True)
             return np.concatenate(scores), np.concatenate(drawn)
 
     def follow(self, deck: Deck, seed: int, game: int) -> Played:
