@@ -1,15 +1,13 @@
 """Reads a card's rules text into the vocabulary of `behaviour`, and owns up to what it misses."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 from deckopt.cards.card import BASIC_TYPES, Card, Face
 from deckopt.cards.mana import wording
-from deckopt.cards.mana.behaviour import MOST_AT_ONCE
-from deckopt.cards.mana.symbols import ANY_COLOUR, read_cost, read_mana, write
-from deckopt.cards.mana.wording import NUMBER, NUMBERS, Context
+from deckopt.cards.mana.rules import RULES, Reading
+from deckopt.cards.mana.symbols import read_cost, read_mana
+from deckopt.cards.mana.wording import Context
 
 # An unread line that matches would have changed the mana: (on lands only, pattern, what it is).
 _MISSES = [
@@ -24,40 +22,14 @@ _MISSES = [
     (False, r"[Uu]ntap (?:target|up to \w+|all) (?:land|Forest)", "its untapping of lands"),
     (True, r"(?:~|it) enters tapped|~ doesn't untap|~ would enter", "when it is tapped"),
     (True, r"^(?:When|At )(?!.*you may sacrifice).*(?:[Ss]acrifice (?:~|it|\w+ \w*\s?lands?)|"
-     r"return (?:~|it|an? [\w -]+ you control) to)|^[IV]+ — ", "the loss of a land"),
+     r"return (?:~|it|an? [\w -]+ you control) to)|^[IV]+ — |^Cumulative|^Phasing",
+     "the loss of a land"),
 ]  # fmt: skip
+_EXTRA_COST = r"As an additional cost|If ~ would enter|When ~ enters, .*exile a nonartifact"
 # Lines that do not make a land worth playing for their sake.
 _MINOR = (
     r"When ~ enters, (?:you gain \d life|scry 1|surveil 1)\.|.*\d damage to you\.|As ~ enters.*"
 )
-_DISCOUNT = r"([\w ]+) spells you cast cost (\{[1-7]\}) less to cast\."
-_HARMLESS = r"~ deals \d damage to you|.* gains? \d life|(?:When|If) (?:that|this) mana is spent.*"
-
-
-@dataclass
-class _Reading:
-    """One face, as far as it has been read."""
-
-    face: Face
-    context: Context
-    found: dict[str, Any] = field(default_factory=dict)
-    makes: list[str] = field(default_factory=list)
-    missed: list[str] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
-    other_than: str = ""  # The colour that may not be chosen as it enters.
-
-    @property
-    def is_land(self) -> bool:
-        return "Land" in self.face.types
-
-    def also_makes(self, choices: list[str]) -> None:
-        """One more ability that taps it: a choice of colours, or simply more mana."""
-        old, new = read_mana(self.makes[0] if self.makes else ""), read_mana(choices[0])
-        if len(old) == len(new) == 1 and 1 in (len(self.makes), len(choices)):
-            pairs = [(a, b) for a in self.makes for b in choices]
-            self.makes = [write((read_mana(a)[0] | read_mana(b)[0],)) for a, b in pairs]
-        elif len(new) > len(old):
-            self.makes = choices
 
 
 def describe(card: Card, context: Context) -> dict[str, Any]:
@@ -98,7 +70,7 @@ def is_utility_land(card: Card, context: Context) -> bool:
     )
 
 
-def _colours(reading: _Reading) -> int:
+def _colours(reading: Reading) -> int:
     return len({colour for text in reading.makes for unit in read_mana(text) for colour in unit})
 
 
@@ -123,27 +95,26 @@ def _costs(card: Card, spells: list[Face], missed: list[str]) -> dict[str, Any]:
     return {"cost": costs if len(costs) > 1 else costs[0]}
 
 
-def _read(face: Face, context: Context) -> _Reading:
-    reading = _Reading(face, context)
+def _read(face: Face, context: Context) -> Reading:
+    reading = Reading(face, context)
     for word in face.type_line.split():
         if word in BASIC_TYPES:
             reading.also_makes([f"{{{BASIC_TYPES[word]}}}"])
     lines = wording.lines(face)
     # Without its extra cost or its target, such a card would look better than it is.
-    demanding = any(re.match(r"As an additional cost|Imprint|When ~ enters, .*exile a nonart", line)
-                    for line in lines)  # fmt: skip
+    demanding = not reading.is_land and any(re.match(_EXTRA_COST, line) for line in lines)
     aimed = bool(face.types & {"Instant", "Sorcery"}) and any(
         re.search(r"[Tt]arget (?!player draws)", line) for line in lines
     )
     for line in lines:
-        if demanding or aimed or not any(rule(reading, line) for rule in _RULES):
+        if demanding or aimed or not any(rule(reading, line) for rule in RULES):
             reading.unread.append(line)
             _note_miss(reading, line)
     _finish(reading, lines)
     return reading
 
 
-def _note_miss(reading: _Reading, line: str) -> None:
+def _note_miss(reading: Reading, line: str) -> None:
     for lands_only, pattern, what in _MISSES:
         if (reading.is_land or not lands_only) and re.search(pattern, line):
             reading.missed.append(what)
@@ -151,7 +122,7 @@ def _note_miss(reading: _Reading, line: str) -> None:
         reading.missed.append("its card draw")
 
 
-def _finish(reading: _Reading, lines: list[str]) -> None:
+def _finish(reading: Reading, lines: list[str]) -> None:
     found = reading.found
     if "Creature" in reading.face.types and re.search(r"(?m)(?:^H|, h)aste\b", "\n".join(lines)):
         found.setdefault("tapped", False)
@@ -164,178 +135,6 @@ def _finish(reading: _Reading, lines: list[str]) -> None:
         reading.missed.append("mana that it makes only once")
     ability = found.get("instead")
     if ability and "pay" not in ability and len(reading.makes) == 1:
-        better = _Reading(reading.face, reading.context, makes=reading.makes)
+        better = Reading(reading.face, reading.context, makes=reading.makes)
         better.also_makes([ability["makes"]])
         ability["makes"] = better.makes[0]
-
-
-def _enters(reading: _Reading, line: str) -> bool:
-    """Whether it enters tapped, and what else happens to it then."""
-    if match := re.search(r"[Aa]s (?:~|it) enters, choose a color(?: other than (\w+))?\.", line):
-        reading.other_than = match[1] or ""
-    if re.match(r"~ enters tapped(?:\.| with)", line):
-        reading.found["tapped"] = True
-    elif re.fullmatch(
-        r"As ~ enters, .*you may pay \d life\. If you don't, it enters tapped\.", line
-    ):
-        pass
-    elif match := re.fullmatch(r"~ enters tapped unless (.*)\.", line):
-        _tapped_unless(reading, wording.condition(match[1]))
-    elif match := re.fullmatch(rf"If you control ({NUMBER}) or more other lands, ~ enters tapped\.",
-                               line):  # fmt: skip
-        _tapped_unless(reading, f"0-{NUMBERS[match[1]] - 1} land")
-    elif match := re.fullmatch(r"As ~ enters, you may reveal an? ([\w ]+) card from your hand\. "
-                               r"If you don't, (?:~|it) enters tapped\.", line):  # fmt: skip
-        _tapped_unless(reading, f"{match[1]} in hand")
-    elif re.search(r"(?:~|it) enters tapped", line):
-        _tapped_unless(reading, None)
-    elif line == "When ~ enters, return a land you control to its owner's hand.":
-        reading.found["bounces"] = True
-    else:
-        return False
-    return True
-
-
-def _tapped_unless(reading: _Reading, condition: str | None) -> None:
-    if condition and (wording.is_about_lands(condition) or "opponent" in condition):
-        reading.found["tapped"] = f"unless {condition}"
-    else:
-        reading.found["tapped"] = True
-        reading.missed.append("that it can enter untapped")
-
-
-def _mana_ability(reading: _Reading, line: str) -> bool:
-    match = re.fullmatch(
-        r"(?:(\{1\}|\{[WUBRG](?:/[WUBRG])?\}), )?\{T\}(?:, Pay \d life)?"
-        r"(, Remove an? \w+ counter from ~)?: Add ([^.]*)\.(.*)",
-        re.sub(r'^I — ~ gains "(.*)"$', r"\1", line),
-    )
-    if not match:
-        return False
-    pay, counters, made, rest = match.groups()
-    if re.fullmatch(r"one mana of any (?:type|color) that a land you control could produce", made):
-        reading.found["reflects"] = True
-        return True
-    if made == "one mana of any color that a land an opponent controls could produce":
-        made = "one mana of any color"
-        reading.missed.append("the opponents' lands, so it makes any colour")
-    choices = wording.mana(made, reading.context, reading.other_than)
-    catches = _catches(reading, rest)
-    if not choices or catches is None or len(read_mana(choices[0])) > MOST_AT_ONCE:
-        return False
-    if counters:
-        reading.missed.append("that its counters run out")
-    if "any one color" in made:
-        reading.missed.append("that its colour can change from turn to turn")
-    if pay:
-        catches["pay"] = pay
-    if not catches or "makes" in catches:
-        reading.also_makes(choices)
-    if catches and ("instead" in reading.found or len(choices) > 1):
-        return False
-    if catches:
-        reading.found["instead"] = {"makes": choices[0], **catches}
-    return True
-
-
-def _catches(reading: _Reading, text: str) -> dict[str, str] | None:
-    """The sentences after "Add …": None if they bar the ability in a way that is not understood."""
-    catches: dict[str, str | None] = {}
-    for sentence in filter(None, map(str.strip, text.split("."))):
-        if match := re.fullmatch(r"Activate (?:this ability )?only if (.*)", sentence):
-            catches["needs"] = _about_lands(wording.condition(match[1], reading.is_land))
-        elif match := re.fullmatch(r"Spend this mana only to cast (.*)", sentence):
-            catches["only"] = wording.spells(match[1], reading.context)
-        elif match := re.fullmatch(r"This mana can't be spent to cast (?:a )?non(\w+) spells?",
-                                   sentence):  # fmt: skip
-            catches["only"] = match[1]
-        elif (match := re.fullmatch(rf"If (.*), add ({wording.SYMBOLS}) instead", sentence)) and (
-            needs := _about_lands(wording.condition(match[1], reading.is_land))
-        ):
-            catches |= {"makes": match[2], "needs": needs}
-        elif re.search(r"\bonly\b|can't|doesn't untap|[Ss]acrifice|[Rr]eturn ~", sentence):
-            if not sentence.startswith("If there are no"):
-                return None
-        elif not re.fullmatch(_HARMLESS, sentence):
-            reading.missed.append("part of a mana ability")
-    known = {key: value for key, value in catches.items() if value}
-    return known if len(known) == len(catches) else None
-
-
-def _about_lands(condition: str | None) -> str | None:
-    """The game keeps track of lands, but not of every other permanent."""
-    return condition if condition and wording.is_about_lands(condition) else None
-
-
-def _changes_lands(reading: _Reading, line: str) -> bool:
-    """Cards that give other lands more colours or more mana."""
-    if (match := re.fullmatch(r"Each land is an? (\w+) in addition to its other land types\.", line)
-        ) and match[1] in BASIC_TYPES:  # fmt: skip
-        reading.found["lands_make"] = f"{{{BASIC_TYPES[match[1]]}}}"
-        if reading.is_land:
-            reading.also_makes([reading.found["lands_make"]])
-    elif re.fullmatch(r'Lands you control have "\{T\}: Add one mana of any color\."|Lands you '
-                      r"control are every basic land type in addition to .*", line):  # fmt: skip
-        reading.found["lands_make"] = "{any}"
-    elif reading.is_land and (match := re.fullmatch(_DISCOUNT, line)):
-        reading.found["instead"] = {"makes": match[2], "only": match[1]}
-        reading.missed.append("that its discount is for every spell of a turn")
-    elif line == "~ is the chosen type.":
-        reading.also_makes([f"{{{colour}}}" for colour in ANY_COLOUR])
-    elif (match := re.fullmatch(r"Whenever enchanted \w+ is tapped for mana, its controller adds "
-                                r"(?:an additional )?(.*)\.", line)
-          ) and (choices := wording.mana(match[1], reading.context)):  # fmt: skip
-        reading.also_makes(choices)
-        reading.found["tapped"] = True
-        reading.missed.append("the land that it enchants, so its mana comes a turn later")
-    else:
-        return False
-    return True
-
-
-def _searches(reading: _Reading, line: str) -> bool:
-    if match := re.fullmatch(r"([\w ]*?(?:[Ll]and|Plains|Island|Swamp|Mountain|Forest))cycling "
-                             r"((?:\{\w\})+)", line):  # fmt: skip
-        if reading.is_land or "finds" in reading.found:
-            reading.missed.append("its landcycling")
-        else:
-            reading.found["finds"] = {"lands": match[1], "play": 0, "hand": 1, "pay": match[2]}
-        return True
-    match = re.fullmatch(
-        r"(?:When ~ enters, (?P<at_once>sacrifice it\. When you do, )?(?:you may )?|I — |"
-        r"(?P<fetches>(?:(?P<pay>(?:\{\w\})+), )??(?:\{T\}, )?(?:Pay 1 life, )?Sacrifice ~: ))?"
-        r"(?P<search>[Ss]earch .*)",
-        line.replace("{T}, ", "", 1) if line.startswith("{T}, ") else line,
-    )
-    if not match or not (search := wording.search(match["search"])):
-        return False
-    if reading.is_land and (match["pay"] or search["hand"] or search["play"] > 1):
-        return False
-    if reading.is_land and not (match["fetches"] or match["at_once"]):
-        return False
-    if match["pay"]:
-        search["pay"] = reading.face.mana_cost + match["pay"]
-        reading.missed.append("that casting it and searching can be on different turns")
-    reading.found["finds"] = search
-    return True
-
-
-def _draws(reading: _Reading, line: str) -> bool:
-    match = re.fullmatch(
-        r"(?:When ~ enters, |(?:Scry|Surveil) \d(?:\.|, then) )?(?:[Yy]ou |Target player )?"
-        rf"[Dd]raws? ({NUMBER}) cards?(?:\.? (?:and |You )?(?:you )?(?:loses?|gain) \d life)?\."
-        r"(?: (?:Scry|Surveil) \d\.)?",
-        line,
-    )
-    if match and not reading.is_land:
-        reading.found["draws"] = NUMBERS[match[1]]
-    return bool(match) and not reading.is_land
-
-
-_RULES: list[Callable[[_Reading, str], bool]] = [
-    _mana_ability,
-    _enters,
-    _changes_lands,
-    _searches,
-    _draws,
-]

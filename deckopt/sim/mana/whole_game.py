@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deckopt.sim.jit import kernel
-from deckopt.sim.mana.board import NO_EXTRA, Bill, Extra, bill_of, clear, pays, record_payment
+from deckopt.sim.mana.board import NO_EXTRA, Bill, clear, pays, record_payment
 from deckopt.sim.mana.layout import CASTS, GIVES_MANA, NO_HELP, Game
 from deckopt.sim.mana.library import (
     deal,
@@ -18,7 +18,7 @@ from deckopt.sim.mana.library import (
     take_up_lands,
     tell,
 )
-from deckopt.sim.mana.matching import Tally, add, count_bits, larger, load, one, short
+from deckopt.sim.mana.matching import Tally, count_bits, larger, load, one, short
 from deckopt.sim.mana.moves import (
     appeal,
     is_open,
@@ -29,9 +29,9 @@ from deckopt.sim.mana.moves import (
     resolve,
     start_turn,
 )
+from deckopt.sim.mana.planning import ANY_SPELL, cheapest_cost, no_bill, plan, with_spell
 from deckopt.sim.mana.routines import inlined, routine
 
-_ANY_SPELL = -1  # As types: a plan counts on restricted mana.
 _TURNS_TO_REPAY = 3  # With fewer to come, ramp is not worth a cheaper turn.
 
 
@@ -53,7 +53,7 @@ def play_whole_games(
         _take_up_hand(game)
         score = 0.0
         for turn in range(1, len(weights) + 1):
-            start_turn(game, turn, _ANY_SPELL)
+            start_turn(game, turn, ANY_SPELL)
             score += weights[turn - 1] * _play_turn(game, turn)
         sums[number % len(sums)] += score
 
@@ -73,7 +73,7 @@ def _take_up_hand(game: Game) -> None:
 
 @inlined
 def _play_turn(game: Game, turn: int) -> float:
-    owed, value = _no_bill(), 0.0
+    owed, value = no_bill(), 0.0
     while True:
         if game.land_count and not game.dropped:
             _drop_land(game, owed)
@@ -81,7 +81,7 @@ def _play_turn(game: Game, turn: int) -> float:
             return value
         place = _ramp_to_cast_first(game, owed, turn)
         if place < 0:
-            count, _, _ = _plan(game, owed, (NO_EXTRA, False), -1, False)
+            count, _, _ = plan(game, owed, (NO_EXTRA, False), -1, False)
             owed, cast, has_helped = _cast_plan(game, owed, count)
             value += cast
             if has_helped:
@@ -93,83 +93,6 @@ def _play_turn(game: Game, turn: int) -> float:
 
 
 @inlined
-def _no_bill() -> Bill:
-    return one(0), 0, _ANY_SPELL
-
-
-@inlined
-def _with(game: Game, bill: Bill, place: int, cost: int) -> Bill:
-    need, total, types = bill_of(game.costs[cost], game.cards[game.spells[place]].types)
-    return add(bill[0], need), bill[1] + total, bill[2] & types
-
-
-@routine
-def _cheapest_cost(game: Game, owed: Bill, extra: Extra, place: int) -> int:
-    """The first cost of a spell in hand that can be paid on top of what is owed, or -1."""
-    card = game.cards[game.spells[place]]
-    for cost in range(card.first_cost, card.last_cost):
-        if pays(game, _with(game, owed, place, cost), extra):
-            return cost
-    return -1
-
-
-@routine
-def _plan(
-    game: Game, owed: Bill, extra: Extra, without: int, worthless_too: bool
-) -> tuple[int, int, float]:
-    """Choose this turn's spells into `game.plan`. Returns their number, mana and value."""
-    mana = game.mana - owed[1] + (game.sources[extra[0]].amount if extra[1] else 0)
-    for place in range(game.spell_count):
-        is_wanted = worthless_too or game.costs[game.cards[game.spells[place]].first_cost].value > 0
-        game.open_spells[place] = is_wanted and place != without
-    count, spent, value = 0, 0, 0.0
-    while True:
-        choice = _next_spells(game, owed, extra, mana - spent)
-        for place, cost in choice:
-            if place >= 0:
-                game.plan[count, 0], game.plan[count, 1] = place, cost
-                game.open_spells[place] = False
-                owed = _with(game, owed, place, cost)
-                count += 1
-                spent += game.costs[cost].total
-                value += game.costs[cost].value
-        if choice[0][0] < 0:
-            return count, spent, value
-
-
-@inlined
-def _next_spells(
-    game: Game, owed: Bill, extra: Extra, mana: int
-) -> tuple[tuple[int, int], tuple[int, int]]:
-    """The dearest spell that can be paid for, or a pair that spends more: (place, cost) twice."""
-    first, second, most = (-1, -1), (-1, -1), -1
-    for place in range(game.spell_count):
-        cost = -1
-        if game.open_spells[place] and _least_mana(game, place) <= mana:
-            cost = _cheapest_cost(game, owed, extra, place)
-        if cost < 0:
-            game.open_spells[place] = False
-            continue
-        alone = game.costs[cost].total
-        if most < 0:
-            first, most = (place, cost), alone
-        for other in range(place + 1, game.spell_count if game.pairs else 0):
-            if game.open_spells[other] and most < alone + _least_mana(game, other) <= mana:
-                other_cost = _cheapest_cost(game, _with(game, owed, place, cost), extra, other)
-                if other_cost >= 0:
-                    first, second = (place, cost), (other, other_cost)
-                    most = alone + game.costs[other_cost].total
-        if not game.pairs or most >= min(mana, 2 * alone):
-            break
-    return first, second
-
-
-@inlined
-def _least_mana(game: Game, place: int) -> int:
-    return int(game.costs[game.cards[game.spells[place]].first_cost].total)
-
-
-@inlined
 def _cast_plan(game: Game, owed: Bill, count: int) -> tuple[Bill, float, bool]:
     """A spell that brings mana or cards goes alone, since the rest of the plan may then change."""
     for step in range(count):
@@ -178,7 +101,7 @@ def _cast_plan(game: Game, owed: Bill, count: int) -> tuple[Bill, float, bool]:
     value = 0.0
     for step in range(count):
         place, cost = game.plan[step, 0], game.plan[step, 1]
-        owed = _with(game, owed, place, cost)
+        owed = with_spell(game, owed, place, cost)
         value += game.costs[cost].value
         tell(game, CASTS, game.spells[place])
         _take_from_hand(game, place)
@@ -201,14 +124,14 @@ def _take_from_hand(game: Game, place: int) -> None:
 def _cast_helper(game: Game, place: int, cost: int) -> float:
     kind = int(game.spells[place])
     _take_from_hand(game, place)
-    resolve(game, kind, cost, _need_of_hand(game, 99), _ANY_SPELL)
+    resolve(game, kind, cost, _need_of_hand(game, 99), ANY_SPELL)
     return float(game.costs[cost].value)
 
 
 @inlined
 def _can_use(game: Game, owed: Bill, place: int) -> bool:
     cost = game.cards[game.spells[place]].help_cost
-    return pays(game, _with(game, owed, place, cost), (NO_EXTRA, False))
+    return pays(game, with_spell(game, owed, place, cost), (NO_EXTRA, False))
 
 
 @routine
@@ -242,14 +165,14 @@ def _is_worth_casting_first(game: Game, owed: Bill, turn: int, place: int) -> bo
     cost = game.costs[card.help_cost]
     if turn <= max(2, cost.total) and turn < game.last_turn:
         return True
-    otherwise = _plan(game, owed, (NO_EXTRA, False), -1, False)[2]
+    otherwise = plan(game, owed, (NO_EXTRA, False), -1, False)[2]
     extra = NO_EXTRA, False
     for way in range(card.way_count):
         if not extra[1] and is_open(game, card, way):
             extra = int(card.ways[way]), is_ready(game, card, way)
     before = game.payment_count, game.paid_types, game.mana, game.sure_mana
     record_payment(game, cost, card.types)
-    afterwards = _plan(game, owed, extra, place, False)[2]
+    afterwards = plan(game, owed, extra, place, False)[2]
     game.payment_count, game.paid_types, game.mana, game.sure_mana = before
     gain = card.gain if turn + _TURNS_TO_REPAY <= game.last_turn else 0
     return bool(cost.value + afterwards + gain >= otherwise)
@@ -277,7 +200,7 @@ def _drop_land(game: Game, owed: Bill) -> None:
         if not is_playable(game, card) or _is_repeat(game, place):
             continue
         as_spell = _place_as_spell(game, place)
-        if as_spell >= 0 and _cheapest_cost(game, owed, (NO_EXTRA, False), as_spell) >= 0:
+        if as_spell >= 0 and cheapest_cost(game, owed, (NO_EXTRA, False), as_spell) >= 0:
             continue
         way = merit = 0
         if not is_alone:
@@ -290,20 +213,20 @@ def _drop_land(game: Game, owed: Bill) -> None:
         as_spell = _place_as_spell(game, choice[0])
         if as_spell >= 0:
             remove_spell(game, as_spell)
-        play_land(game, choice[0], choice[1], _ANY_SPELL)
+        play_land(game, choice[0], choice[1], ANY_SPELL)
 
 
 @inlined
 def _best_way_now(game: Game, owed: Bill, need: Tally, place: int, without: int) -> tuple[int, int]:
     """The way to play a land, and its merit, with bits left for the choice between lands."""
     card = game.cards[game.lands[place]]
-    view = outlook(game, need, _ANY_SPELL, place)
+    view = outlook(game, need, ANY_SPELL, place)
     choice, best = 0, -1
     for way in range(card.way_count):
         if is_open(game, card, way):
             ready = is_ready(game, card, way)
-            spent = _plan(game, owed, (int(card.ways[way]), ready), without, True)[1]
-            merit = spent << 30 | appeal(game, game.sources[card.ways[way]], _ANY_SPELL, view) << 1
+            spent = plan(game, owed, (int(card.ways[way]), ready), without, True)[1]
+            merit = spent << 30 | appeal(game, game.sources[card.ways[way]], ANY_SPELL, view) << 1
             if merit + (not ready) > best:
                 choice, best = way, merit + (not ready)
     return choice, best & ~1 | (best & 1) << 28
