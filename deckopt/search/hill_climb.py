@@ -13,14 +13,19 @@ _NEIGHBOURHOODS = 16  # About how many it scores in all, for sharing out the bud
 
 class HillClimb(Searcher):
     patience: int = Field(100, ge=1, description="Stop after so many climbs without a new hilltop")
-    cheap_first: bool = Field(False, description="Climb a cheaper form of the objective first")
+    cheap_first: bool | None = Field(
+        None, description="Climb a cheaper form of the objective first"
+    )
     games_each: int | None = Field(None, ge=2, description="Games for each deck, when sampling")
 
     def search(self, evaluator: Evaluator) -> None:
         space = evaluator.space
         swaps = len(space.free) ** 2
         games = self.games_each or evaluator.games_each(_NEIGHBOURHOODS * max(swaps, 16))
-        cheap = evaluator.cheaper() if self.cheap_first else None
+        cheap_first = self.cheap_first
+        if cheap_first is None:
+            cheap_first = evaluator.plan.objective.solves_before_sampling
+        cheap = evaluator.cheaper() if cheap_first else None
         starts = space.sample(evaluator.random, _MOST_CLIMBS)
         if evaluator.baseline is not None:
             starts[0] = evaluator.baseline

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from deckopt import files, limits
-from deckopt.errors import InputError, suggest
+from deckopt.errors import InputError, UntrustedCodeError, suggest
 from deckopt.study.bundled import bundled
 from deckopt.study.schema import FORMAT, SearchSection, StudySection, shown, validate
 from deckopt.study.settings import Table, flatten, plain, with_settings
@@ -77,6 +77,8 @@ def blaming(name: str, settings: Mapping[str, Any] | None = None) -> Iterator[No
     """Say in which study, and at which sweep point, a mistake lies."""
     try:
         yield
+    except UntrustedCodeError:
+        raise
     except InputError as error:
         point = ", ".join(f"{key} = {shown(value)}" for key, value in (settings or {}).items())
         place = ", ".join(filter(None, [name, point and f"at {point}"]))

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from deckopt.cli.menu.prompts import Option, ask, choose, confirm, surviving
 from deckopt.cli.output import tell
-from deckopt.errors import InputError
+from deckopt.errors import InputError, UntrustedCodeError
 from deckopt.study.catalogue import SECTIONS
 from deckopt.study.load import Study, load_study
 from deckopt.study.point import Context, Point
@@ -42,11 +42,8 @@ class Choices:
         """If the action is refused because the study names code, ask, and try again."""
         try:
             return action()
-        except InputError as error:
-            refusal, flag, _ = str(error).partition(" If you trust it, add --allow-code")
-            if self._allow_code or not flag:
-                raise
-        tell(refusal)
+        except UntrustedCodeError as refusal:
+            tell(refusal.fact)
         confirm("Do you trust that code?", "Yes, run it")
         self._allow_code = True
         return action()

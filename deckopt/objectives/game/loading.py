@@ -14,7 +14,7 @@ from types import FunctionType, ModuleType
 from typing import NamedTuple
 
 from deckopt import files, plugins
-from deckopt.errors import InputError, suggest
+from deckopt.errors import InputError, UntrustedCodeError, suggest
 from deckopt.game import Rules
 
 _IMPORTING = threading.RLock()
@@ -32,10 +32,7 @@ def find_game(name: str, folder: Path, allow_code: bool) -> Found:
     if not colon:
         return Found(_as_rules(plugins.load("game", name), f'The game "{name}"'), None)
     if not allow_code:
-        raise InputError(
-            f"This study runs the Python code in {file}. If you trust it, add --allow-code "
-            "(in Python, allow_code=True)."
-        )
+        raise UntrustedCodeError(file)
     names, fingerprint = _run_file((folder / Path(file).expanduser()).resolve())
     if function not in names:
         games = [key for key, value in names.items() if isinstance(value, Rules)]
