@@ -35,11 +35,10 @@ ENTRANTS = [
     "random",
 ]
 CONTESTS = [
-    ("discount-curve", {}, 20_000_000),
-    ("discount-curve", {"objective.discount": 0.8}, 20_000_000),
-    ("discount-curve", {}, 1_000_000),
-    ("board-mana-60", {}, 2_000_000),
-    ("braintwist", {}, 2_000_000),
+    ("discount-curve", 20_000_000, ["tpe:trials=1000"]),
+    ("discount-curve", 1_000_000, []),
+    ("board-mana-60", 2_000_000, []),
+    ("braintwist", 2_000_000, ["grid"]),
 ]
 
 
@@ -68,10 +67,10 @@ def _with_no_options(discount: float) -> list[Row]:
     ]
 
 
-def _contest(study: str, settings: dict, games: int) -> Row:
-    entrants = [each.format(games_each=games // 500) for each in ENTRANTS]
-    comparison = deckopt.compare(study, entrants, repeats=SEEDS, games=games, settings=settings)
-    print(f"{study} {settings or ''} at {games:,} games", file=sys.stderr)
+def _contest(study: str, games: int, more: list[str]) -> Row:
+    entrants = [each.format(games_each=games // 500) for each in ENTRANTS + more]
+    comparison = deckopt.compare(study, entrants, repeats=SEEDS, games=games)
+    print(f"{study} at {games:,} games, re-scored by: {comparison.rescored}", file=sys.stderr)
     regret = {}
     for each in comparison.searchers:
         regret.setdefault(each.name.partition(":")[0], each.mean_regret)
@@ -79,7 +78,5 @@ def _contest(study: str, settings: dict, games: int) -> Row:
         line = f"  {each.name:34} {figures} {each.found_best:4.0%} {each.mean_seconds:5.1f} s"
         print(line, file=sys.stderr, flush=True)
     rival = min(regret["hill-climb"], regret["t-test"], regret["tpe"])
-    work = f"Regret of race, {study} {settings or ''} at {games:,} games"
-    return Row(
-        work, regret["race"], "regret", rival / 3, detail="floor: a third of the best rival's"
-    )
+    work, detail = f"race on {study} at {games:,} games", "the floor is a third of the best rival's"
+    return Row(work, regret["race"], "regret", rival / 3, detail=detail)
