@@ -62,7 +62,8 @@ def _meaning(point: Ranking, real: RealDeck, study: Table) -> str:
     name = point.objective.name
     text = f"This maximises {name}" + (f": {_MEANINGS[name]}." if name in _MEANINGS else ".")
     if any("cards" in limit for limit in study["deck"].get("limits", ())):
-        text += " The spells may change, and more lands always raise on-curve."
+        caution = " Beware: more lands and cheaper spells always raise it."
+        text += caution if name == "on-curve" else " More lands would always raise on-curve."
     counts = {name: study["deck"]["cards"][name]["count"] for name in real.counts}
     lands = {name: count for name, count in counts.items() if real.is_land(name)}
     kept = [name for name, count in lands.items() if isinstance(count, int)]

@@ -131,7 +131,7 @@ def _spell_table(spells: list[Spell]) -> Table:
             s.turn,
             s.castable,
             s.castable_given_lands,
-            s.castable_early,
+            s.castable_early if s.turn > 1 else None,
         ]
         for s in spells
     ]

@@ -34,25 +34,19 @@ def tuning_study(real: RealDeck, wishes: Wishes, settings: Mapping[str, Any]) ->
     """`settings` changes keys of the study, as `--set` does."""
     listed = sum(count for name, count in real.counts.items() if real.is_land(name))
     fewest, most = wishes.lands or (listed, listed)
-    ranges = land_ranges(real) | _wished_ranges(real, wishes)
     locked = {real.listed(name, "--lock") for name in wishes.lock}
-    spells = [
-        name for name in real.counts if not (real.is_land(name) or name in {*locked, *ranges})
-    ]
-    new_spells = sum(
-        top - real.counts.get(name, 0)
-        for name, (_, top) in ranges.items()
-        if not real.is_land(name)
-    )
-    room = {name: sensible_most(real, name) - real.counts[name] for name in spells}
-    if fewest < listed < most and any(room.values()):
+    ranges = land_ranges(real) | _wished_ranges(real, wishes)
+    others = real.counts.keys() - ranges.keys() - locked
+    spells = {
+        name: n for name, n in real.counts.items() if name in others and not real.is_land(name)
+    }
+    if fewest < listed < most and any(sensible_most(real, n) > spells[n] for n in spells):
         # With both cuts and extra copies allowed, it would rebuild the curve of the spells too.
-        rise = _gains_from_a_land(real, settings)
-        fewest, most = (listed, most) if rise else (fewest, listed)
-    for name in spells:
-        cuts = max(most - listed, 0) + new_spells * bool(wishes.add)
-        extra = min(max(listed - fewest, 0), room[name])
-        ranges[name] = [max(real.counts[name] - cuts, 0), real.counts[name] + extra]
+        fewest, most = (listed, most) if _gains_from_a_land(real, settings) else (fewest, listed)
+    cuts = max(most - listed, 0) + (_room_for_spells(real, ranges) if wishes.add else 0)
+    for name, count in spells.items():
+        extra = max(listed - fewest, 0)
+        ranges[name] = [max(count - cuts, 0), min(count + extra, sensible_most(real, name))]
     ranges = {name: pair for name, pair in ranges.items() if name not in locked}
     deck: Table = {"cards": ranges, "limits": []}
     if any(least < top for name, (least, top) in ranges.items() if not real.is_land(name)):
@@ -64,6 +58,11 @@ def tuning_study(real: RealDeck, wishes: Wishes, settings: Mapping[str, Any]) ->
         _add_budget(real, study["deck"], wishes.budget)
     _size_search(real, study)
     return study
+
+
+def _room_for_spells(real: RealDeck, ranges: Ranges) -> int:
+    spells = [name for name in ranges if not real.is_land(name)]
+    return sum(ranges[name][1] - real.counts.get(name, 0) for name in spells)
 
 
 def _size_search(real: RealDeck, study: Table) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 import deckopt
 from deckopt.cards.load import load_decklist
+from deckopt.testing import check_objective
 from tests.mana.exact import karsten
 
 SKEWED = {"Counterspell": 4, "Cancel": 28, "Savannah Lions": 4, "Plains": 15, "Island": 7}
@@ -148,6 +149,11 @@ def test_bad_input_gets_a_message(cli, write_list, main, arguments, message):
     done = cli(*arguments, write_list(main))
     assert done.returncode == 2
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("name", ["on-curve", "mana-spent", "discount-index", "board-mana"])
+def test_the_objectives_keep_the_contract(write_list, name):
+    check_objective({"deck": {"list": str(write_list(SKEWED))}, "objective": {"name": name}})
 
 
 @pytest.mark.parametrize("study", ["commander-curve", "draw-and-ramp"])

@@ -43,6 +43,8 @@ class RealCards(Objective):
             )
         for name, properties in self.commanders.items():
             check_keys(name, properties)
+            if (leader := described(name, properties)).is_land and not leader.cost:
+                raise InputError(f'The commander "{name}" is a land. Describe it as a spell.')
         for name in self.cards:
             listed = self._properties(name).get(LISTED, 0)
             if type(listed) is not int or not 0 <= listed <= 255:
