@@ -67,7 +67,9 @@ def bias() -> list[Row]:
         sums = kind(**options).bind(setup).sample_sums(np.array([deck]), 0, range(BIAS_GAMES))[0]
         means = sums * len(sums) / BIAS_GAMES
         z = abs(means.mean() - exact) / (means.std(ddof=1) / np.sqrt(len(means)))
-        rows.append(Row(work, z, "standard errors", 4, detail=f"{means.mean():.6f}, {exact:.6f}"))
+        rows.append(
+            Row(work, float(z), "standard errors", 4, detail=f"{means.mean():.6f}, {exact:.6f}")
+        )
     return rows
 
 

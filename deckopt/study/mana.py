@@ -75,14 +75,14 @@ def _document(
     title: str, objective: OnCurve, deck: Deck, found: Castability, seed: int
 ) -> Document:
     spells, weak = found.spells, [each for each in found.colours if each.loss >= 0.0005]
-    worst = min(spells, key=lambda spell: spell.castable_given_lands or 0)
+    given = [(s.castable_given_lands, s.name) for s in spells if s.castable_given_lands is not None]
+    chance, hardest = min(given, default=(1, ""))
     summary = [
         f"On curve: {found.on_curve:.1%}, the mean of Castable over every copy.",
         f"Mulligans: {found.mulligan_rate:.1%} of games.",
         f"Weakest colour: {_NAMES[weak[0].colour].lower()}." if weak else "No colour is short.",
     ]
-    if worst.castable_given_lands is not None and worst.castable_given_lands < 0.9995:
-        summary += [f"Hardest given lands: {worst.name}, {worst.castable_given_lands:.1%}."]
+    summary += [f"Hardest given lands: {hardest}, {chance:.1%}."] * (chance < 0.9995)
     series = {
         "Castable": [spell.castable for spell in spells],
         "Given lands": [spell.castable_given_lands or 0 for spell in spells],
