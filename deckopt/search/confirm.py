@@ -19,7 +19,7 @@ _CLEAR = 5  # Standard errors by which a deck should be seen to be behind.
 
 
 def share_out(evaluator: Evaluator, shortlist: Sequence[Key], games: int) -> Integers:
-    """Games for each deck: the most for the first and for those that may beat it."""
+    """Games for each deck: the most for the first, for those that may beat it and for the user's."""
     even = max(games // len(shortlist), FEWEST_GAMES_A_DECK)
     known = [
         row for row, deck in enumerate(shortlist) if evaluator.shared_games(deck, shortlist[0])
@@ -31,6 +31,7 @@ def share_out(evaluator: Evaluator, shortlist: Sequence[Key], games: int) -> Int
     behind = -lead.mean - lead.se
     ratio = np.divide(_CLEAR * lead.spread, behind, out=needed[known], where=behind > 0)
     needed[known] = ratio**2
+    needed[[deck == evaluator.plan.baseline for deck in shortlist]] = np.inf
 
     def shares(most: float) -> Floats:
         return needed.clip(max(most * _LEAST_SHARE, _EVEN_BELOW), most)

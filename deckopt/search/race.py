@@ -14,15 +14,17 @@ from deckopt.search.base import Searcher
 from deckopt.search.evaluator import Evaluator
 from deckopt.search.field import Field
 from deckopt.stats.estimates import Integers
+from deckopt.stats.standings import Flags
 
 _WHOLE_SPACE = 2000  # A space of up to this many decks races all at once.
-_SCOUTS = 128
+_SCOUTS = 128  # Random decks, of which the best start the heats.
 _HEATS = 8
-_HEAT_LEVELS = 2
-_HEATS_SHARE = 0.1
+_HEAT_LEVELS = 2  # How often a heat may double the games.
+_HEATS_SHARE = 0.1  # Of the budget; three times that, if the fewest heats need it.
+_FEWEST_HEATS = 4
 _RUNNERS_UP = 3
-_RUNNERS_UP_LEVEL = 5
-_PRIORITY_BAND = 1.5
+_RUNNERS_UP_LEVEL = 5  # Before this, the runners-up are mostly luck.
+_PRIORITY_BAND = 1.5  # Decks this close in priority play together, which keeps the workers busy.
 
 
 class Race(Searcher):
@@ -46,7 +48,6 @@ def _first_games(evaluator: Evaluator) -> int:
 
 def _heats(evaluator: Evaluator, games: int) -> Decks:
     """Short races from good random decks, so that the final is not stuck on a lesser hill."""
-    limit = evaluator.left - _HEATS_SHARE * evaluator.budget if games else -math.inf
     starts = _scout(evaluator, games)
     if evaluator.baseline is not None:
         starts = np.vstack([evaluator.baseline, starts])
@@ -55,7 +56,8 @@ def _heats(evaluator: Evaluator, games: int) -> Decks:
         heat = Field(evaluator, games, start[np.newaxis])
         _run(heat, final=False)
         winners.append(heat.decks[heat.leader])
-        if evaluator.left < limit:
+        share = _HEATS_SHARE * (3 if len(winners) < _FEWEST_HEATS else 1)
+        if games and evaluator.spent > share * evaluator.budget:
             break
     return np.array(winners)
 
@@ -93,7 +95,7 @@ def _run(field: Field, final: bool) -> None:
         _fill_table(field)
 
 
-def _most_telling(field: Field, undecided: np.ndarray) -> Integers:
+def _most_telling(field: Field, undecided: Flags) -> Integers:
     """The decks whose next games promise the greatest gain for their cost."""
     cost = (field.games << field.level) * (1 + (field.level == field.top_level))
     if (affordable := undecided & (cost <= field.evaluator.left)).any():

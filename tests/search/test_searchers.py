@@ -148,6 +148,7 @@ def test_the_baseline_is_always_ranked(method):
     last = result.results[0].ranking[-1]
     assert (counts(last), last.baseline, last.verdict) == ((9, 0, 1), True, "worse")
     assert last.gap == pytest.approx(4.9, abs=0.3)
+    assert last.games == result.best.games
     assert "outside" in result.notes[0]
 
 
