@@ -19,7 +19,7 @@ _CLEAR = 5  # Standard errors by which a deck should be seen to be behind.
 
 
 def share_out(evaluator: Evaluator, shortlist: Sequence[Key], games: int) -> Integers:
-    """Games for each deck: the most for the first, for those that may beat it and for the user's."""
+    """Games for each deck: the most for the first, its close rivals and the baseline."""
     even = max(games // len(shortlist), FEWEST_GAMES_A_DECK)
     known = [
         row for row, deck in enumerate(shortlist) if evaluator.shared_games(deck, shortlist[0])
