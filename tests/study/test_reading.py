@@ -192,3 +192,11 @@ def test_any_value_anywhere_is_accepted_or_refused_plainly():
         except deckopt.InputError:
             outcomes.add("refused")
     assert outcomes == {"accepted", "refused"}
+
+
+def test_a_study_of_format_1_still_opens():
+    three, four = deckopt.run(Path(__file__).with_name("format-1.toml")).results
+    assert (three.settings, four.settings) == ({"objective.turns": 3}, {"objective.turns": 4})
+    assert (four.searcher, four.objective.options["casting"]) == ("hill-climb", "pairs")
+    assert 0.5 * four.ranking[0].deck["3-drop"] + 2 * four.ranking[0].deck["4-drop"] <= 7.5
+    assert any(deck.baseline for deck in four.ranking)
