@@ -2,11 +2,14 @@
 
 import codecs
 import os
+import re
 import sys
+import tomllib
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from deckopt import limits
 from deckopt.errors import InputError
@@ -17,6 +20,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# What word processors and web pages put in place of plain characters.
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "−": "-", "\u200b": ""})
 
 
 def home() -> Path:
@@ -46,6 +51,32 @@ def read_text(path: str | Path) -> str:
     if text is None or "\0" in text:
         raise InputError(f"{name} is not a text file. Save or export it as plain text.")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_format(table: Mapping[str, Any], newest: int) -> None:
+    """Refuse a user's table if its `format` is too new to be read."""
+    version = table.get("format", newest)
+    if type(version) is not int or version < 1:
+        raise InputError(f"format must be a whole number from 1 up. Write format = {newest}.")
+    if version > newest:
+        raise InputError(
+            f"It has format {version}, and this deckopt reads up to {newest}. Upgrade deckopt."
+        )
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(text.translate(_TYPOGRAPHY))
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1].strip()[:60] if found else ""
+        raise InputError(
+            f"{path} is not valid TOML: {str(error)[:200]}{line and f': {line}'}. "
+            'Write each key once, as key = value, with quotes around text and "names with spaces".'
+        ) from None
 
 
 def _decode(content: bytes) -> str | None:

@@ -98,6 +98,17 @@ class Ranking(Record):
     tables: list[Table] = Field(default_factory=list)  # The objective on the best deck.
 
 
+class Advice(Record):
+    """What a search means for the decklist that it began with."""
+
+    changes: dict[str, int]  # Copies to add, or below zero to cut. Empty: keep the list.
+    gain: float  # In score.
+    margin: float  # Of the gain, at 95 %.
+    scope: str  # What was maximised, and what was left alone.
+    text: str
+    decklist: str  # The list with the changes, for Arena or Moxfield.
+
+
 class Result(Outcome):
     """One ranking for each sweep point."""
 
@@ -111,6 +122,7 @@ class Result(Outcome):
     finished: bool
     results: list[Ranking]
     notes: list[str] = Field(default_factory=list)  # What the reader should know besides.
+    advice: Advice | None = None  # If a decklist was tuned.
 
     @property
     def best(self) -> RankedDeck:
@@ -160,7 +172,9 @@ class Progress(Record):
     """The state of a run or a comparison. A listener gets a few of these a second."""
 
     title: str
-    stage: Literal["compiling", "searching", "confirming", "measuring", "comparing", "rescoring"]
+    stage: Literal[
+        "compiling", "playing", "searching", "confirming", "measuring", "comparing", "rescoring"
+    ]
     detail: str = ""  # Such as "race, sampled; point 2 of 6".
     objective: Measure | None = None
     fraction: float | None = None  # Of the whole job; None if unknown.

@@ -8,6 +8,8 @@ import click
 
 from deckopt.cli import options
 
+_INCIDENTAL = ("--export", "--workers", "--scheduler")
+
 # What `mana` and `tune` have in common.
 list_options = options.together(
     click.argument("path", metavar="LIST"),
@@ -35,16 +37,22 @@ list_options = options.together(
 )
 
 
-def settings_of(given: dict[str, Any]) -> dict[str, Any]:
-    """Takes the options that stand for study keys out of `given`."""
-    keys = {"start": "start", "mulligan": "mulligan", "players": "players", "objective": "name"}
-    chosen = {f"objective.{key}": given.pop(option, None) for option, key in keys.items()}
-    chosen["search.time"] = given.pop("time", None)
-    return {**given.pop("settings"), **{key: value for key, value in chosen.items() if value}}
+def settings_of(given: dict[str, Any], **keys: str) -> dict[str, Any]:
+    """Takes the options that stand for study keys out of `given`. `keys` names more of them."""
+    keys |= {option: f"objective.{option}" for option in ("start", "mulligan", "players")}
+    chosen = {key: value for option, key in keys.items() if (value := given.pop(option))}
+    return {**given.pop("settings"), **chosen}
 
 
 def command_line() -> str:
-    return shlex.join(["deckopt", *sys.argv[1:]])
+    """The command as typed, less the options that do not bear on the answer."""
+    words, typed = ["deckopt"], iter(sys.argv[1:])
+    for word in typed:
+        if word in _INCIDENTAL:
+            next(typed, None)
+        elif word != "--json" and word.partition("=")[0] not in _INCIDENTAL:
+            words.append(word)
+    return shlex.join(words)
 
 
 @click.command()

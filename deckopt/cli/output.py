@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from deckopt.document import Document
 from deckopt.errors import InputError
@@ -89,14 +89,12 @@ def present(
     *,
     as_json: bool = False,
     exports: Collection[Path] = (),
-    describe: Callable[[Any], Document] | None = None,
     extra: Collection[str] = (),
 ) -> None:
     """Check the exports, watch the job and deliver its outcome; on Ctrl-C, the best so far."""
     from deckopt.report import api
     from deckopt.results import Interrupted, Result
 
-    describe = describe or api.document
     check_exports(exports, extra)
     try:
         with watch() as listener:
@@ -106,10 +104,10 @@ def present(
             tell("Stopped before there was a result.")
             raise
         try:
-            deliver(describe(stop.result), as_json=as_json, exports=exports)
+            deliver(api.document(stop.result), as_json=as_json, exports=exports)
         except InputError as error:
             warn(str(error))
         if isinstance(stop.result, Result) and stop.result.run:
             tell(f"Stopped early. To go on: deckopt resume {stop.result.run}")
         raise
-    deliver(describe(outcome), as_json=as_json, exports=exports)
+    deliver(api.document(outcome), as_json=as_json, exports=exports)

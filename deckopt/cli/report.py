@@ -18,5 +18,6 @@ def command(run: str, as_json: bool, exports: Sequence[Path]) -> None:
     """
     from deckopt.report.run import document
 
-    check_exports(exports)
-    deliver(document(deckopt.load_run(run)), as_json=as_json, exports=exports)
+    report = document(deckopt.load_run(run))
+    check_exports(exports, report.files)
+    deliver(report, as_json=as_json, exports=exports)

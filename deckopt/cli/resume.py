@@ -21,6 +21,8 @@ def command(as_json: bool, exports: Sequence[Path], **arguments: Any) -> None:
 
     RUN is an id from `deckopt list`, or `last`.
     """
+    from deckopt.study.api import stored_request
+
     stored = find_run(arguments["run"])
     if stored.finished:
         tell(f"Run {stored.id} has finished already. This is its result.")
@@ -28,4 +30,5 @@ def command(as_json: bool, exports: Sequence[Path], **arguments: Any) -> None:
         lambda listener: deckopt.resume(**arguments, on_progress=listener),
         as_json=as_json,
         exports=exports,
+        extra=[".txt"] if exports and stored_request(stored).listing else [],
     )

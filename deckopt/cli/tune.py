@@ -1,15 +1,11 @@
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from deckopt.cli import options
 from deckopt.cli.mana import command_line, list_options, settings_of
-
-if TYPE_CHECKING:
-    from deckopt.document import Document
-    from deckopt.results import Result
 
 
 def _land_range(
@@ -70,28 +66,24 @@ def command(
     and the number of lands stay, unless an option frees them. An export to a .txt file is the
     better list, for Arena or Moxfield.
     """
-    import deckopt
     from deckopt.cli import output
-    from deckopt.report.run import document
-    from deckopt.study.advice import advise
+    from deckopt.study.point import Context
     from deckopt.study.real_deck import RealDeck
-    from deckopt.study.tune import Wishes, tuning_study
+    from deckopt.study.request import SHORTHANDS
+    from deckopt.study.runner import Runner
+    from deckopt.study.tune import Wishes, tuning_request
 
     output.check_exports(exports, extra=[".txt"])
-    real = RealDeck(path, given.pop("cards"), describe)
-    wishes = Wishes(*(given.pop(key) for key in ("add", "lock", "free", "lands", "budget")))
-    study = tuning_study(real, wishes, settings_of(given))
+    real = RealDeck(path, given["cards"], describe)
+    wishes = Wishes(*(given[key] for key in ("add", "lock", "free", "lands", "budget")))
+    settings = settings_of(given, objective="objective.name", **SHORTHANDS)
+    request = tuning_request(real, wishes, settings, command_line(), given["seed"])
     for note in real.notes:
         output.warn(note)
-
-    def report(result: "Result") -> "Document":
-        standard = document(result.model_copy(update={"command": command_line()}))
-        return advise(standard, next(iter(result.results), None), real, study)
-
+    context = Context(Path(request.folder), request.seed)
     output.present(
-        lambda listener: deckopt.run(study, **given, on_progress=listener),
+        lambda tell: Runner(request, context, tell).start(given["workers"], given["scheduler"]),
         as_json=as_json,
         exports=exports,
-        describe=report,
         extra=[".txt"],
     )

@@ -53,7 +53,7 @@ def _timing(progress: Progress) -> list[str]:
 def _work(progress: Progress) -> list[str]:
     facts = []
     if progress.decks_scored:
-        facts.append(f"{rounded(progress.decks_scored)} decks")
+        facts.append(f"{rounded(progress.decks_scored)} deck{'s' * (progress.decks_scored > 1)}")
     if progress.games:
         budget = f" of {rounded(progress.budget)}" if progress.budget else ""
         facts.append(f"{rounded(progress.games)}{budget} games")

@@ -38,9 +38,12 @@ def document(result: Result) -> Document:
         blocks += [*_swept(points), *result.notes]
     else:
         blocks += ["No deck has been scored yet.", *result.notes]
+    if advice := result.advice:
+        blocks += [advice.scope, advice.text]
+    files = {".txt": advice.decklist} if advice else {}
     title = result.title + ("" if result.finished else " (unfinished)")
     blocks = [block for block in blocks if block]
-    return Document(title, blocks, result.to_dict(), flat_table(result), result.command)
+    return Document(title, blocks, result.to_dict(), flat_table(result), result.command, files)
 
 
 def _single(point: Ranking) -> Iterator[Block]:

@@ -55,7 +55,7 @@ def run(
     )
     if own or objective:
         command = ""
-    request = _request(loaded, cards, command, seed)
+    request = new_request(loaded, cards, command, seed)
     context = _context(request, allow_code, objective, own)
     return Runner(request, context, on_progress).start(workers, scheduler)
 
@@ -88,7 +88,7 @@ def evaluate(
     loaded = load_study(study, settings).for_given_decks()
     options = {"games": games, "seed": seed, "cards": cards, "allow_code": allow_code}
     command = command_line("eval", loaded.name, settings, deck=[*map(deck_text, decks)], **options)
-    request = _request(
+    request = new_request(
         loaded, cards, "" if objective else command, seed, decks=decks, games_each=games
     )
     context = _context(request, allow_code, objective)
@@ -106,7 +106,7 @@ def replay(
     allow_code: bool = False,
 ) -> list[str]:
     """One of the games that `evaluate` samples, line by line. A sweep gives its first point."""
-    request = _request(load_study(study, settings).for_given_decks(), cards, "", seed)
+    request = new_request(load_study(study, settings).for_given_decks(), cards, "", seed)
     with blaming(request.name):
         point = Point(request.points[0][1], _context(request, allow_code), [plain(deck)])
         return point.objective.replay(np.array(point.given[0]), seed, _whole("game", game, 0))
@@ -143,7 +143,7 @@ def compare(
     command = command_line("compare", loaded.name, settings, searchers=names, **options)
     if objective or not all(isinstance(each, str) for each in entrants):
         command = ""
-    request = _request(loaded, cards, command, seed)
+    request = new_request(loaded, cards, command, seed)
     with blaming(request.name):
         context = _context(request, allow_code, objective)
         contest = Contest(request, context, entrants, _whole("repeats", repeats, 1), on_progress)
@@ -180,14 +180,19 @@ def resume(
             f"Run {stored.id} used an objective or a searcher from a Python program, "
             "which is not stored. Run that program again."
         )
+    request = stored_request(stored)
+    runner = Runner(request, _context(request, allow_code), on_progress)
+    return runner.resume(stored, workers, scheduler)
+
+
+def stored_request(stored: store.StoredRun) -> Request:
     try:
         request = Request.model_validate(stored.read("study.json"))
         for _, table in request.points:
             StudySection.model_validate(table)
     except ValidationError:
         raise stored.damaged("study.json") from None
-    runner = Runner(request, _context(request, allow_code), on_progress)
-    return runner.resume(stored, workers, scheduler)
+    return request
 
 
 def _merged(settings: Mapping[str, Any] | None, **options: Any) -> Table:
@@ -195,9 +200,10 @@ def _merged(settings: Mapping[str, Any] | None, **options: Any) -> Table:
     return dict(plain({**(settings or {}), **given}))
 
 
-def _request(
+def new_request(
     study: Study, cards: str | Path | None, command: str, seed: int, **more: Any
 ) -> Request:
+    points, notes, listing = study.spelled_out(None if cards is None else Path(cards))
     return Request(
         name=study.name,
         title=study.table["title"],
@@ -206,8 +212,8 @@ def _request(
         command=command,
         folder=str(study.folder),
         seed=_whole("seed", seed, 0),
-        points=study.points(None if cards is None else Path(cards)),
-        **more,
+        points=points,
+        **{"notes": notes, "listing": listing, **more},
     )
 
 

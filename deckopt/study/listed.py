@@ -6,6 +6,7 @@ from typing import Any
 
 from deckopt import plugins
 from deckopt.errors import InputError
+from deckopt.study.request import Listing
 from deckopt.study.settings import Table
 
 
@@ -24,14 +25,22 @@ def plays_real_cards(table: Mapping[str, Any]) -> bool:
     )
 
 
-def expand(table: Table, folder: Path, cards_file: Path | None) -> Table:
-    """The same study, with the cards of its list in `deck.cards` and the list as its baseline."""
+def expand(
+    table: Table, folder: Path, cards_file: Path | None
+) -> tuple[Table, list[str], Listing | None]:
+    """The same study, with the cards of its list in `deck.cards` and the list as its baseline.
+
+    Also the notes on the list, and the list itself if it is to get advice on its mana.
+    """
     from deckopt.study.real_deck import RealDeck
-    from deckopt.study.real_study import spell_out
+    from deckopt.study.real_study import listing_of, notes_on, spell_out
 
     deck = dict(table["deck"])
     path = deck.pop("list")
     if not isinstance(path, str) or not path:
         raise InputError('deck.list must name a file, such as "my-deck.txt".')
     real = RealDeck(folder / Path(path).expanduser(), cards_file)
-    return spell_out(real, {**table, "deck": deck}, described=plays_real_cards(table))
+    described = plays_real_cards(table)
+    study = spell_out(real, {**table, "deck": deck}, described)
+    listing = listing_of(real) if described and "baseline" not in deck else None
+    return study, notes_on(real, study), listing

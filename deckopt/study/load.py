@@ -3,7 +3,6 @@
 import itertools
 import math
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,13 +12,12 @@ from typing import Any
 from deckopt import files, limits
 from deckopt.errors import InputError, UntrustedCodeError, suggest
 from deckopt.study.bundled import bundled
+from deckopt.study.request import Listing
 from deckopt.study.schema import FORMAT, SearchSection, StudySection, shown, validate
 from deckopt.study.settings import Table, flatten, plain, with_settings
 
 Source = str | Path | Mapping[str, Any]
-
-# What word processors and web pages put in place of plain characters.
-_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "−": "-", "\u200b": ""})
+Points = list[tuple[Table, Table]]
 
 
 @dataclass(frozen=True)
@@ -35,11 +33,17 @@ class Study:
         fixed = {key: _widest(key, values) for key, values in sweep.items() if key not in kept}
         return Study(self.name, self.folder, with_settings(self.table, fixed) | {"sweep": kept})
 
-    def points(self, cards_file: Path | None = None) -> list[tuple[Table, Table]]:
+    def points(self) -> Points:
         """The swept settings of each point, and the whole study there, with no file to read."""
+        return self.spelled_out()[0]
+
+    def spelled_out(
+        self, cards_file: Path | None = None
+    ) -> tuple[Points, list[str], Listing | None]:
+        """The points, what was noted in reading `deck.list`, and that list if it gets advice."""
         sweep = self.table.get("sweep", {})
         base = {key: value for key, value in self.table.items() if key != "sweep"}
-        points = []
+        points, notes, listing = [], [], None
         for values in itertools.product(*sweep.values()):
             settings = dict(zip(sweep, values, strict=True))
             with blaming(self.name, settings):
@@ -48,9 +52,10 @@ class Study:
                 if "list" in table["deck"]:
                     from deckopt.study.listed import expand
 
-                    table = expand(table, self.folder, cards_file)
+                    table, noted, listing = expand(table, self.folder, cards_file)
+                    notes += noted
             points.append((settings, table))
-        return points
+        return points, list(dict.fromkeys(notes)), listing if len(points) == 1 else None
 
 
 def load_study(source: Source, settings: Mapping[str, Any] | None = None) -> Study:
@@ -58,15 +63,10 @@ def load_study(source: Source, settings: Mapping[str, Any] | None = None) -> Stu
         name, folder, table = "", Path.cwd(), plain(source)
     else:
         name, path = str(source), _find(str(source))
-        folder, table = path.absolute().parent, _parse(files.read_text(path), name)
+        folder, table = path.absolute().parent, files.read_toml(path)
     with blaming(name):
         table = _changed(table, plain(settings or {}))
-        version = table.get("format")
-        if isinstance(version, int) and version > FORMAT:
-            raise InputError(
-                f"This study has format {version}, and this deckopt reads up to {FORMAT}. "
-                "Upgrade deckopt."
-            )
+        files.check_format(table, FORMAT)
         validate(StudySection, table, "")
         _check_sweep(table.get("sweep", {}))
     return Study(name, folder, {"title": Path(name).stem or "Study", **table})
@@ -106,20 +106,6 @@ def _find(name: str) -> Path:
             return completed
     known = [*bundled(), *(each.name for each in Path().glob("*.toml"))]
     raise InputError(f'There is no study or file "{name}". {suggest(name, known)}')
-
-
-def _parse(text: str, name: str) -> Table:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        with suppress(ValueError, RecursionError):
-            return tomllib.loads(text.translate(_TYPOGRAPHY))
-        found = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
-        raise InputError(
-            f"{name} is not valid TOML: {str(error)[:200]}{line and f': {shown(line)}'}. "
-            'Write each key once, as key = value, with quotes around text and "names with spaces".'
-        ) from None
 
 
 def _changed(table: Table, settings: Mapping[str, Any]) -> Table:

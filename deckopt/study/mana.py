@@ -60,7 +60,7 @@ def check_mana(
                 "budget": budget,
                 "seconds": time.monotonic() - start,
             }
-            on_progress(Progress(title=title, stage="measuring", fraction=played / budget, **state))
+            on_progress(Progress(title=title, stage="playing", fraction=played / budget, **state))
         return Counts(*sums)
 
     title = f"Mana of {real.list.title}"

@@ -1,5 +1,6 @@
 """Writes a real deck out as a study that stands by itself."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from deckopt.cards.card import BASIC_LANDS
@@ -7,6 +8,7 @@ from deckopt.cards.mana.behaviour import KEYS
 from deckopt.errors import InputError
 from deckopt.objectives.real.base import LISTED
 from deckopt.study.real_deck import RealDeck
+from deckopt.study.request import Listing
 from deckopt.study.settings import Table
 
 Ranges = dict[str, list[int]]
@@ -65,6 +67,28 @@ def spell_out(real: RealDeck, table: Table, described: bool = True) -> Table:
     if "name" not in objective:
         objective = {"name": _fitting_objective(real, deck), "mulligan": "london", **objective}
     return {**table, "deck": deck, "objective": objective}
+
+
+def notes_on(real: RealDeck, study: Table) -> list[str]:
+    """What the reader guessed, and which cards of a spelled-out study it partly understood."""
+    cards = study["deck"]["cards"] | _as_table(study["objective"].get("commanders", {}))
+    partly = "; ".join(name for name, card in cards.items() if _as_table(card).get("partly"))
+    return real.notes + [f"Partly modelled: {partly}."] * bool(partly)
+
+
+def listing_of(real: RealDeck, remarks: Iterable[str] = ()) -> Listing:
+    fronts = {
+        name: " // ".join(face.name for face in card.front)
+        for name, card in real.list.cards.items()
+    }
+    return Listing(
+        commanders=real.list.commanders,
+        companion=real.list.companion,
+        sideboard=real.list.sideboard,
+        is_limited=real.is_limited,
+        spellings={name: front for name, front in fronts.items() if front != name},
+        remarks=list(remarks),
+    )
 
 
 def _as_table(entry: Any) -> Table:

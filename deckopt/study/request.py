@@ -20,6 +20,17 @@ SHORTHANDS = {
 }
 
 
+class Listing(Record):
+    """What advice on a decklist needs besides the study, so that the list is not read again."""
+
+    commanders: dict[str, int]
+    companion: dict[str, int]
+    sideboard: dict[str, int]
+    is_limited: bool
+    spellings: dict[str, str]  # The names that Arena writes otherwise.
+    remarks: list[str]  # On what may vary.
+
+
 class Request(Record):
     name: str
     title: str
@@ -28,11 +39,11 @@ class Request(Record):
     command: str
     folder: str
     seed: int
-    points: list[tuple[Table, Table]] = Field(
-        min_length=1
-    )  # The swept settings, and the whole study.
+    points: list[tuple[Table, Table]] = Field(min_length=1)  # Swept settings, whole study.
     decks: list[Any] | None = None  # To score instead of searching.
     games_each: int | None = None
+    notes: list[str] = Field(default_factory=list)
+    listing: Listing | None = None  # If the result is to advise on a decklist.
 
 
 def command_line(verb: str, study: str, settings: Mapping[str, Any], **options: Any) -> str:

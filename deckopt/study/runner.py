@@ -10,7 +10,7 @@ from typing import Any
 
 from deckopt import files
 from deckopt.errors import InputError
-from deckopt.results import Interrupted, Listener, Ranking, Result
+from deckopt.results import Advice, Interrupted, Listener, Ranking, Result
 from deckopt.search.evaluation import Evaluation
 from deckopt.search.meter import Meter
 from deckopt.search.plan import Plan
@@ -36,7 +36,7 @@ class Runner:
     def __init__(self, request: Request, context: Context, listener: Listener | None) -> None:
         self._request, self._context, self._listener = request, context, listener
         self._rankings: list[Ranking] = []
-        self._notes: list[str] = []
+        self._notes = list(request.notes)
         self._run: store.StoredRun | None = None
         self._journal: StoredJournal | None = None
 
@@ -145,6 +145,14 @@ class Runner:
         settings = self._request.points[len(self._rankings)][0]
         self._rankings.append(ranking.model_copy(update={"settings": settings}))
 
+    def _advice(self) -> Advice | None:
+        request = self._request
+        if request.listing is None or request.decks or self._context.objective:
+            return None
+        from deckopt.study.advice import advise
+
+        return advise(self._rankings[0], request.points[0][1], request.listing)
+
     def _result(self, finished: bool) -> Result:
         request, run = self._request, self._run
         notes = self._notes + (self._journal.notes if self._journal else [])
@@ -158,6 +166,7 @@ class Runner:
             finished=finished,
             results=self._rankings,
             notes=list(dict.fromkeys(notes)),
+            advice=self._advice(),
         )
         if run is None:
             return result

@@ -1,7 +1,7 @@
 """The study behind `deckopt tune`: what may change in a list, given the user's wishes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,20 @@ import numpy as np
 
 from deckopt.cards.card import BASIC_LANDS
 from deckopt.errors import InputError
+from deckopt.study.api import new_request
+from deckopt.study.deck import read_deck
 from deckopt.study.load import load_study
 from deckopt.study.point import Context, Point
 from deckopt.study.real_deck import RealDeck
-from deckopt.study.real_study import Ranges, land_ranges, sensible_most, spell_out
+from deckopt.study.real_study import (
+    Ranges,
+    land_ranges,
+    listing_of,
+    notes_on,
+    sensible_most,
+    spell_out,
+)
+from deckopt.study.request import Request
 from deckopt.study.settings import Table
 
 _TOLERANCE = 0.0003  # No player would notice a smaller gain in a chance.
@@ -30,8 +40,37 @@ class Wishes:
     budget: float | None = None
 
 
-def tuning_study(real: RealDeck, wishes: Wishes, settings: Mapping[str, Any]) -> Table:
+def tuning_request(
+    real: RealDeck, wishes: Wishes, settings: Mapping[str, Any], command: str, seed: int
+) -> Request:
     """`settings` changes keys of the study, as `--set` does."""
+    study = _tuning_study(real, wishes, settings)
+    if study.get("sweep"):
+        raise InputError("`tune` gives one answer. To sweep, write a study with deck.list.")
+    listing = listing_of(real, _remarks(real, study, wishes))
+    notes = notes_on(real, study)
+    return new_request(load_study(study), None, command, seed, notes=notes, listing=listing)
+
+
+def _remarks(real: RealDeck, study: Table, wishes: Wishes) -> Iterator[str]:
+    """Which lands were held back without being asked, and how to let them go."""
+    locked = {real.listed(name, "--lock") for name in wishes.lock}
+    cards = study["deck"]["cards"]
+    lands = {n: cards[n]["count"] for n in real.counts if real.is_land(n) and n not in locked}
+    kept = [name for name, count in lands.items() if isinstance(count, int)]
+    capped = [
+        name
+        for name, count in lands.items()
+        if name not in kept and real.costs_life(name) and count[1] < real.copy_limit(name)
+    ]
+    for reason, names in (("Kept as they are", kept), ("No more, as they cost life", capped)):
+        if names:
+            yield f"{reason} (see --free): {'; '.join(names)}."
+    if read_deck(study["deck"]).space.count == 1:
+        yield "Offer cards with --add or --free."
+
+
+def _tuning_study(real: RealDeck, wishes: Wishes, settings: Mapping[str, Any]) -> Table:
     listed = sum(count for name, count in real.counts.items() if real.is_land(name))
     fewest, most = wishes.lands or (listed, listed)
     locked = {real.listed(name, "--lock") for name in wishes.lock}

@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 
@@ -121,10 +122,57 @@ def test_a_study_varies_only_what_it_names_and_needs_no_list_afterwards(write_li
 
     path = write_list(SKEWED)
     study = {"deck": {"list": path.name, "cards": {"plains": [5, 15], "Tundra": [0, 9]}}}
-    table = json.loads(json.dumps(expand(study, tmp_path, None)))
+    table = json.loads(json.dumps(expand(study, tmp_path, None)[0]))
     path.unlink()
     (tmp_path / "cards.json").unlink()
     assert deckopt.run(table, games=100_000).best.deck == SKEWED | {"Plains": 11, "Tundra": 4}
+
+
+def test_a_stored_tuning_keeps_its_advice_command_and_list(cli, write_list, tmp_path):
+    path = write_list(SKEWED | {"Shatterskull Smashing": 1}, "Sideboard\n1 Tundra\n\nDeck\n")
+    tuned = printed(cli("tune", path, *QUICK, "--json", "--export", tmp_path / "first.txt"))
+    path.unlink()
+    (tmp_path / "cards.json").unlink()
+    assert tuned["command"] == shlex.join(["deckopt", "tune", str(path), *QUICK])
+    assert printed(cli("report", "--json")) == tuned
+    advice, best = tuned["advice"], tuned["results"][0]["ranking"][0]["deck"]
+    assert advice["changes"]["Island"] == best["Island"] - 7 > 0
+    assert "1 Shatterskull Smashing\n\nSideboard\n1 Tundra\n" in advice["decklist"]
+    for verb in ("report", "resume"):
+        done = cli(verb, "--export", tmp_path / f"{verb}.txt")
+        assert advice["text"].splitlines()[0] in done.stdout
+        assert (tmp_path / f"{verb}.txt").read_text() == (tmp_path / "first.txt").read_text()
+
+
+def test_a_broken_tuning_resumes_to_the_same_advice(cli, write_list, home):
+    path = write_list(SKEWED)
+    tuned = printed(cli("tune", path, *QUICK, "--json"))
+    path.unlink()
+    (home / "runs" / tuned["run"] / "result.json").unlink()
+    assert printed(cli("resume", "--json"))["advice"] == tuned["advice"]
+
+
+def test_a_study_of_a_list_has_its_notes_its_advice_and_its_export(cli, write_list, tmp_path):
+    write_list(SKEWED | {"Gaea's Cradle": 1}, "Maybeboard\n1 Tundra\n\nDeck\n")
+    (tmp_path / "study.toml").write_text('[deck]\nlist = "deck.txt"')
+    better = ("--export", tmp_path / "better.txt")
+    result = printed(cli("run", tmp_path / "study.toml", *QUICK, "--json", *better))
+    assert result["notes"] == [
+        *load_decklist(tmp_path / "deck.txt").notes,
+        "Partly modelled: Gaea's Cradle.",
+    ]
+    assert len(result["notes"]) == 2
+    assert (tmp_path / "better.txt").read_text() == result["advice"]["decklist"]
+    assert "End its name" in cli("run", "combo-ratios", *better).stderr
+
+
+def test_mana_says_that_it_is_playing(write_list):
+    from deckopt.study.mana import check_mana
+    from deckopt.study.real_deck import RealDeck
+
+    heard = []
+    check_mana(RealDeck(write_list(SKEWED), None), {}, games=1000, on_progress=heard.append)
+    assert {progress.stage for progress in heard} == {"compiling", "playing"}
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,7 @@ def test_utility_lands(known):
         ('[cards.A]\ninstead = { makes = "G", need = "Elf" }', 'Did you mean "needs"'),
         ("[cards.A]\nfinds = 3", "must be a table"),
         ('[card.A]\nmakes = "G"', 'Did you mean "cards"'),
-        ("[cards.Eye of Ugin]", "not valid TOML"),
+        ("[cards.Eye of Ugin]", "line 1"),
         ("", "does not describe cards"),
     ],
 )
