@@ -84,8 +84,10 @@ class RealDeck:
         return self.card(name).is_land
 
     def costs_life(self, name: str) -> bool:
-        text = " ".join(face.oracle_text or "" for face in self.card(name).faces)
-        return bool(re.search(r"[Pp]ay \d life|damage to you", text))
+        return self._says(name, r"[Pp]ay \d life|damage to you")
+
+    def smooths_draws(self, name: str) -> bool:
+        return self._says(name, r"(?i)scry|surveil|cycling")
 
     def is_utility_land(self, name: str) -> bool:
         """Also a Gate or a Desert, if another card asks for such."""
@@ -95,16 +97,16 @@ class RealDeck:
         return is_asked_for or is_utility_land(self.card(name), self._context)
 
     def basics(self) -> list[str]:
-        """One basic land for each colour of the spells: a snow land, if those are in use."""
+        """One basic land for each colour of the spells: the list's commonest, snow or not."""
         spells = [*self.counts, *self.list.commanders]
         costs = "".join(face.mana_cost for name in spells for face in self.card(name).front)
         wanted = set(re.sub(r"\{(?:\w/)+P\}", "", costs))
         if self.list.commanders:
             wanted &= {*self.colours, "C"}
         snow = any(name.startswith("Snow-Covered") for name in self.counts)
-        chosen: dict[str, tuple[tuple[bool, bool], str]] = {}
+        chosen: dict[str, tuple[tuple[int, bool], str]] = {}
         for name, card in BASIC_LANDS.items():
-            merit = name in self.counts, name.startswith("Snow") == snow
+            merit = self.counts.get(name, 0), name.startswith("Snow") == snow
             for colour in card.produced_mana & wanted:
                 chosen[colour] = max(chosen.get(colour, (merit, name)), (merit, name))
         return self.look_up(name for _, name in chosen.values())
@@ -131,6 +133,9 @@ class RealDeck:
                 f'"{name}" is {colour_name(identity)}, which is outside the commander\'s colours '
                 f"({colour_name(self.colours)}). Leave it out."
             )
+
+    def _says(self, name: str, pattern: str) -> bool:
+        return any(re.search(pattern, face.oracle_text or "") for face in self.card(name).faces)
 
     def _known(self, name: str) -> str | None:
         cards = self.list.cards

@@ -18,17 +18,25 @@ def land_ranges(real: RealDeck) -> Ranges:
     """The lands that are there for their colours, and the basics of the deck's colours.
 
     The game counts no life and has no opponent. Left alone it would fill a deck with lands that
-    cost life, and cut the last basic that a fetch land can find.
+    cost life, and cut the last basic or surveil land that a fetch land can find. It would also
+    trade snow and plain basics at random, so only one of the two varies.
     """
-    ranges = {
-        name: [0, count if real.costs_life(name) else sensible_most(real, name)]
-        for name, count in real.counts.items()
-        if real.is_land(name) and not real.is_utility_land(name)
-    }
+    basics = real.basics()
+    twins = {f"Snow-Covered {name}" for name in basics}
+    twins |= {name.removeprefix("Snow-Covered ") for name in basics}
+    lands = [
+        name
+        for name in real.counts
+        if real.is_land(name) and not real.is_utility_land(name) and name not in twins - {*basics}
+    ]
     searches = [search for name in real.counts if (search := real.behaviour(name).finds)]
-    for name in real.basics():
+    ranges = {}
+    for name in [*lands, *basics]:
+        listed = real.counts.get(name, 0)
         is_sought = any(search.can_find(real.behaviour(name)) for search in searches)
-        ranges[name] = [int(is_sought and name in real.counts), sensible_most(real, name)]
+        one_stays = listed > 0 and is_sought and (name in basics or real.smooths_draws(name))
+        most = listed if real.costs_life(name) else sensible_most(real, name)
+        ranges[name] = [int(one_stays), most]
     return ranges
 
 

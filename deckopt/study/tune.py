@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from deckopt import plugins
 from deckopt.cards.card import BASIC_LANDS
-from deckopt.errors import InputError
+from deckopt.errors import InputError, suggest
 from deckopt.study.api import new_request
 from deckopt.study.deck import read_deck
 from deckopt.study.load import load_study
@@ -66,15 +67,31 @@ def _remarks(real: RealDeck, study: Table, wishes: Wishes) -> Iterator[str]:
     for reason, names in (("Kept as they are", kept), ("No more, as they cost life", capped)):
         if names:
             yield f"{reason} (see --free): {'; '.join(names)}."
+    if wishes.lands:
+        yield from _untried_land_counts(real, study["deck"], *wishes.lands)
     if read_deck(study["deck"]).space.count == 1:
-        yield "Offer cards with --add or --free."
+        yield "To let more vary, use --add or --free."
+
+
+def _untried_land_counts(real: RealDeck, deck: Table, fewest: int, most: int) -> Iterator[str]:
+    spells = [card["count"] for name, card in deck["cards"].items() if not real.is_land(name)]
+    floor = real.size - sum(np.max(count) for count in spells)
+    searched = next((limit for limit in deck["limits"] if "cards" in limit), None)
+    if searched and (searched["min"], searched["max"]) != (fewest, most):
+        side = "more" if searched["max"] == most else "fewer"
+        yield (
+            f"A short trial favoured {side} lands, "
+            f"so {max(searched['min'], floor)} to {searched['max']} were searched."
+        )
+    elif fewest < floor:
+        yield f"Under {floor} lands, no spell could fill the gap. Offer spells with --add."
 
 
 def _tuning_study(real: RealDeck, wishes: Wishes, settings: Mapping[str, Any]) -> Table:
     listed = sum(count for name, count in real.counts.items() if real.is_land(name))
     fewest, most = wishes.lands or (listed, listed)
     locked = {real.listed(name, "--lock") for name in wishes.lock}
-    ranges = land_ranges(real) | _wished_ranges(real, wishes)
+    ranges = _wished_ranges(real, wishes)
     others = real.counts.keys() - ranges.keys() - locked
     spells = {
         name: n for name, n in real.counts.items() if name in others and not real.is_land(name)
@@ -119,17 +136,22 @@ def _study(real: RealDeck, deck: Table, settings: Mapping[str, Any]) -> Table:
         "deck": deck,
         "objective": {"start": "play", "mulligan": "london"},
     }
-    return spell_out(real, load_study(table, settings).table)
+    study = spell_out(real, load_study(table, settings).table)
+    name, known = str(study["objective"]["name"]), plugins.available("list-objective")
+    if name not in known and name in plugins.available("objective"):
+        raise InputError(f'The objective "{name}" does not play real cards. {suggest(name, known)}')
+    return study
 
 
 def _wished_ranges(real: RealDeck, wishes: Wishes) -> Ranges:
     asked = [re.fullmatch(r"(?s)\s*(?:(\d{1,3})x?\s+)?(.*)", text) for text in wishes.add]
     entries = [(match[1], match[2]) for match in asked if match]
-    ranges = {}
+    ranges = land_ranges(real)
     for (number, _), name in zip(entries, real.look_up(n for _, n in entries), strict=True):
         listed = real.counts.get(name, 0)
         most = listed + int(number) if number else sensible_most(real, name)
-        ranges[name] = [0 if real.is_land(name) else listed, min(most, real.copy_limit(name))]
+        least = ranges[name][0] if name in ranges else listed
+        ranges[name] = [least, min(most, real.copy_limit(name))]
     for name in (real.listed(name, "--free") for name in wishes.free):
         ranges[name] = [0, sensible_most(real, name)]
     if leaders := ranges.keys() & real.list.commanders.keys():

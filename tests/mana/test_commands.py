@@ -6,6 +6,7 @@ import pytest
 import deckopt
 from deckopt.cards.load import load_decklist
 from deckopt.testing import check_objective
+from tests.mana.conftest import CARDS, face
 from tests.mana.exact import karsten
 
 SKEWED = {"Counterspell": 4, "Cancel": 28, "Savannah Lions": 4, "Plains": 15, "Island": 7}
@@ -128,6 +129,27 @@ def test_a_study_varies_only_what_it_names_and_needs_no_list_afterwards(write_li
     assert deckopt.run(table, games=100_000).best.deck == SKEWED | {"Plains": 11, "Tundra": 4}
 
 
+def test_tune_neither_trades_twin_basics_nor_cuts_what_it_is_offered(cli, write_list):
+    main = {"Cancel": 36, "Snow-Covered Island": 10, "Island": 6, "Plains": 7, "Kor Haven": 1}
+    tuned = printed(cli("tune", write_list(main), *QUICK, "--json", "--add", "Kor Haven"))
+    assert tuned["advice"]["changes"] == {"Snow-Covered Island": 7, "Plains": -7}
+
+
+def test_the_last_surveil_land_stays_while_a_card_can_fetch_it(cli, write_list, tmp_path):
+    text = "({T}: Add {U} or {B}.)\nThis land enters tapped.\nWhen this land enters, surveil 1."
+    sewers = face("Undercity Sewers", "", "Land — Island Swamp", text)
+    (tmp_path / "cards.json").write_text(json.dumps([*CARDS, sewers]))
+    main = {"Counterspell": 36, "Island": 20, "Undercity Sewers": 3, "Scalding Tarn": 1}
+    assert ranked(cli("tune", write_list(main), *QUICK, "--json"))[0]["deck"][sewers["name"]] == 1
+
+
+def test_tune_says_which_land_counts_it_left_untried(cli, write_list):
+    done = cli("tune", write_list(SKEWED), *QUICK, "--lands", "22-25")
+    assert "Under 24 lands, no spell could fill the gap" in done.stdout
+    path = write_list({"Cancel": 47, "Counterspell": 1, "Island": 12})
+    assert "more lands, so 12 to 13 were" in cli("tune", path, *QUICK, "--lands", "11-13").stdout
+
+
 def test_a_stored_tuning_keeps_its_advice_command_and_list(cli, write_list, tmp_path):
     path = write_list(SKEWED | {"Shatterskull Smashing": 1}, "Sideboard\n1 Tundra\n\nDeck\n")
     tuned = printed(cli("tune", path, *QUICK, "--json", "--export", tmp_path / "first.txt"))
@@ -190,6 +212,7 @@ def test_mana_says_that_it_is_playing(write_list):
         (SKEWED, ["tune", "--lands", "20"], "--add"),
         (SKEWED, ["tune", "--lands", "60"], "room for 59"),
         (SKEWED, ["tune", "--objective", "on-curv"], 'Did you mean "on-curve"'),
+        (SKEWED, ["tune", "--objective", "perfect-curve"], "does not play real cards"),
         (SKEWED, ["tune", "--lock", "Hallowed Fountain", "--budget", "5"], "$9.00 at the least"),
     ],
 )
