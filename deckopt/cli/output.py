@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
 from deckopt.document import Document
 from deckopt.errors import InputError
 from deckopt.report.text import printable
@@ -21,6 +23,21 @@ def check_exports(paths: Iterable[Path], extra: Collection[str] = ()) -> None:
         from deckopt.report.exports import check
 
         check(path, extra)
+        if _is_input(path):
+            raise InputError(
+                f"Cannot export to {path}. This command reads it. Choose another name."
+            )
+
+
+def _is_input(path: Path) -> bool:
+    context = click.get_current_context(silent=True)
+    for value in context.params.values() if context else ():
+        with suppress(OSError, RuntimeError, ValueError):
+            if isinstance(value, str | Path) and path.expanduser().samefile(
+                Path(value).expanduser()
+            ):
+                return True
+    return False
 
 
 def deliver(document: Document, *, as_json: bool = False, exports: Iterable[Path] = ()) -> None:

@@ -32,7 +32,7 @@ def document(result: Result) -> Document:
     if not result.finished:
         blocks.append("This run is unfinished. These are the best decks so far.")
     if len(points) == 1:
-        *findings, conclusion = _single(points[0])
+        *findings, conclusion = _single(points[0], is_advised=result.advice is not None)
         blocks += [*findings, *result.notes, conclusion]
     elif points:
         blocks += [*_swept(points), *result.notes]
@@ -46,7 +46,7 @@ def document(result: Result) -> Document:
     return Document(title, blocks, result.to_dict(), flat_table(result), result.command, files)
 
 
-def _single(point: Ranking) -> Iterator[Block]:
+def _single(point: Ranking, is_advised: bool) -> Iterator[Block]:
     main, *side = ranking.ranked_tables(point, sweep.point_name(point, sweep.short_keys([point])))
     yield main
     yield from ranking.charts(point)
@@ -62,8 +62,9 @@ def _single(point: Ranking) -> Iterator[Block]:
     ]
     yield from extras
     yield f"{_method([point])} {_certainty(point)}".strip()
-    # By now the ranking may have scrolled out of sight.
-    yield "\n".join(filter(None, [_leader(point) if extras else "", point.summary]))
+    # By now the ranking may have scrolled out of sight. Advice names the deck more briefly.
+    leader = _leader(point) if extras and not is_advised else ""
+    yield "\n".join(filter(None, [leader, point.summary]))
 
 
 def _leader(point: Ranking) -> str:

@@ -30,7 +30,7 @@ def advise(point: Ranking, study: Table, listing: Listing) -> Advice:
     before = after = Counter(study["deck"]["baseline"])
     gain = margin = 0.0
     own = next((deck for deck in point.ranking if deck.baseline), None)
-    best = next((deck for deck in point.ranking if deck.legal), own)
+    best = _choice(point, cards) or own
     if own is None or best is None:
         text = "The run stopped before your list was compared, so there is no advice yet."
     elif point.space_size == 1 and own.legal:
@@ -52,6 +52,23 @@ def advise(point: Ranking, study: Table, listing: Listing) -> Advice:
     )
 
 
+def _choice(point: Ranking, cards: dict[str, Behaviour]) -> RankedDeck | None:
+    """The best legal deck; of near equals, the one with the fewest basics that no spell needs."""
+    legal = [deck for deck in point.ranking if deck.legal]
+    equals = [deck for deck in legal if deck.verdict != "worse" and _is_slight(deck)]
+    needed = set().union(
+        *(symbol for card in cards.values() for cost in card.costs for symbol in cost)
+    )
+    idle = [name for name, card in BASIC_LANDS.items() if not card.produced_mana & needed]
+    return min(
+        equals or legal[:1], key=lambda deck: sum(deck.deck.get(n, 0) for n in idle), default=None
+    )
+
+
+def _is_slight(deck: RankedDeck) -> bool:
+    return deck.gap < _NOTICEABLE * abs(deck.score)
+
+
 def _meaning(name: str, spells_vary: bool) -> str:
     text = f"This maximises {name}" + (f": {_MEANINGS[name]}." if name in _MEANINGS else ".")
     if not spells_vary:
@@ -67,7 +84,7 @@ def _with_cautions(
     if not own.legal:
         yield "Your list is outside the limits that you set. The best within them:"
     yield diff
-    if own.legal and own.gap < _NOTICEABLE * abs(own.score):
+    if own.legal and _is_slight(own):
         yield "That gain is real, but too small to notice in play."
     yield from _starved(cards, own, advised)
     yield "Only mana is weighed: not life, nor what else a card does."

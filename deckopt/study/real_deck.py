@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from deckopt import limits
 from deckopt.cards.card import BASIC_LANDS, Card, colour_name
 from deckopt.cards.load import find_cards, load_decklist
-from deckopt.cards.mana.behaviour import KEYS, Behaviour, described
+from deckopt.cards.mana.behaviour import KEYS, Behaviour, described, lands_for
 from deckopt.cards.mana.own import read_descriptions
 from deckopt.cards.mana.reader import describe, is_utility_land
 from deckopt.cards.mana.wording import Context
@@ -44,7 +45,11 @@ class RealDeck:
         self._context = Context(self.colours if self.is_singleton else frozenset(), self._tribe())
         if self.is_singleton and not self.list.commanders:
             self.notes.append("This looks like a Commander deck, but it names no commander.")
+        if strays := [name for name in self.counts if self.is_off_colour(name)]:
+            self.notes.append(f"These are outside the commander's colours: {'; '.join(strays)}.")
         for name, properties in descriptions.items():
+            if self._known(name) in self._own:
+                raise InputError(f'{own} describes "{name}" twice. Describe it once.')
             self._own[self._known(name) or name] = properties
         if unused := [name for name in self._own if name not in self.list.cards]:
             self.notes.append(f"{own} describes cards that the list lacks: {'; '.join(unused)}.")
@@ -90,7 +95,9 @@ class RealDeck:
         return self._says(name, r"(?i)scry|surveil|cycling")
 
     def is_utility_land(self, name: str) -> bool:
-        """Also a Gate or a Desert, if another card asks for such."""
+        """Also a Gate or a Desert if a card asks for such, and a land of an unweighed colour."""
+        if any(lands_for(colour, [self.behaviour(name)], [1]) for colour in self._unweighed):
+            return True
         rare_types = set(self.card(name).faces[0].type_line.partition("—")[2].split())
         texts = " ".join(self.card(other).faces[0].oracle_text or "" for other in self.counts)
         is_asked_for = any(kind in texts for kind in rare_types - BASIC_LANDS.keys())
@@ -98,9 +105,7 @@ class RealDeck:
 
     def basics(self) -> list[str]:
         """One basic land for each colour of the spells: the list's commonest, snow or not."""
-        spells = [*self.counts, *self.list.commanders]
-        costs = "".join(face.mana_cost for name in spells for face in self.card(name).front)
-        wanted = set(re.sub(r"\{(?:\w/)+P\}", "", costs))
+        wanted = set(re.sub(r"\{(?:\w/)+P\}", "", self._costs))
         if self.list.commanders:
             wanted &= {*self.colours, "C"}
         snow = any(name.startswith("Snow-Covered") for name in self.counts)
@@ -126,13 +131,30 @@ class RealDeck:
     def is_limited(self) -> bool:
         return self.size < _CONSTRUCTED_SIZE and not self.is_singleton
 
+    def is_off_colour(self, name: str) -> bool:
+        return bool(self.list.commanders) and not self.card(name).colour_identity <= self.colours
+
     def check_colours(self, name: str) -> None:
         identity = self.card(name).colour_identity
-        if self.list.commanders and name not in self.counts and not identity <= self.colours:
+        if name not in self.counts and self.is_off_colour(name):
             raise InputError(
                 f'"{name}" is {colour_name(identity)}, which is outside the commander\'s colours '
                 f"({colour_name(self.colours)}). Leave it out."
             )
+
+    @cached_property
+    def _costs(self) -> str:
+        return "".join(
+            face.mana_cost for name in self.list.played for face in self.card(name).front
+        )
+
+    @cached_property
+    def _unweighed(self) -> set[str]:
+        """The colours that only abilities, such as flashback, or the sideboard ask for."""
+        spare = {} if self.is_limited or self.is_singleton else self.list.sideboard
+        cards = map(self.card, self.list.played | self.list.companion | spare)
+        used = {colour for card in cards if not card.is_land for colour in card.colour_identity}
+        return used - set(self._costs)
 
     def _says(self, name: str, pattern: str) -> bool:
         return any(re.search(pattern, face.oracle_text or "") for face in self.card(name).faces)

@@ -35,7 +35,12 @@ def land_ranges(real: RealDeck) -> Ranges:
         listed = real.counts.get(name, 0)
         is_sought = any(search.can_find(real.behaviour(name)) for search in searches)
         one_stays = listed > 0 and is_sought and (name in basics or real.smooths_draws(name))
-        most = listed if real.costs_life(name) else sensible_most(real, name)
+        is_idle = name in BASIC_LANDS and name not in basics
+        most = (
+            listed
+            if is_idle or real.costs_life(name) or real.is_off_colour(name)
+            else sensible_most(real, name)
+        )
         ranges[name] = [int(one_stays), most]
     return ranges
 

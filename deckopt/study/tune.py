@@ -16,14 +16,7 @@ from deckopt.study.deck import read_deck
 from deckopt.study.load import load_study
 from deckopt.study.point import Context, Point
 from deckopt.study.real_deck import RealDeck
-from deckopt.study.real_study import (
-    Ranges,
-    land_ranges,
-    listing_of,
-    notes_on,
-    sensible_most,
-    spell_out,
-)
+from deckopt.study.real_study import Ranges, land_ranges, listing_of, sensible_most, spell_out
 from deckopt.study.request import Request
 from deckopt.study.settings import Table
 
@@ -49,8 +42,7 @@ def tuning_request(
     if study.get("sweep"):
         raise InputError("`tune` gives one answer. To sweep, write a study with deck.list.")
     listing = listing_of(real, _remarks(real, study, wishes))
-    notes = notes_on(real, study)
-    return new_request(load_study(study), None, command, seed, notes=notes, listing=listing)
+    return new_request(load_study(study), None, command, seed, notes=real.notes, listing=listing)
 
 
 def _remarks(real: RealDeck, study: Table, wishes: Wishes) -> Iterator[str]:
@@ -180,6 +172,12 @@ def _check_land_count(real: RealDeck, ranges: Ranges, fewest: int, most: int) ->
         )
     if fewest > real.size - max(spells[0], 1) >= real.size - spells[1]:
         raise InputError(f"--lands: there is room for {real.size - max(spells[0], 1)} at most.")
+    lands = np.sum([[0, 0], *(pair for n, pair in bounds.items() if real.is_land(n))], axis=0)
+    if fewest > lands[1] or most < lands[0]:
+        raise InputError(
+            f"--lands: with the lands that stay, the list can have {lands[0]} to {lands[1]}. "
+            "Lock fewer, or use --add or --free."
+        )
 
 
 def _add_budget(real: RealDeck, deck: Table, budget: float) -> None:

@@ -150,6 +150,30 @@ def test_tune_says_which_land_counts_it_left_untried(cli, write_list):
     assert "more lands, so 12 to 13 were" in cli("tune", path, *QUICK, "--lands", "11-13").stdout
 
 
+@pytest.mark.parametrize(("verb", "name"), [("tune", "deck.txt"), ("mana", "cards.json")])
+def test_no_export_overwrites_an_input(cli, write_list, tmp_path, verb, name):
+    path, cards = write_list(SKEWED), tmp_path / "cards.json"
+    done = cli(verb, path, "--cards", cards, "--export", tmp_path / name)
+    assert (done.returncode, "reads it" in done.stderr) == (2, True)
+    assert load_decklist(path).main == SKEWED
+
+
+def test_tune_cuts_the_last_idle_basic_but_not_a_colour_of_the_sideboard(cli, write_list, tmp_path):
+    bolt = face("Lightning Bolt", "{R}", "Instant") | {"color_identity": ["R"]}
+    others = [card for card in CARDS if card["name"] != bolt["name"]]
+    (tmp_path / "cards.json").write_text(json.dumps([*others, bolt]))
+    main = {"Cancel": 36, "Island": 20, "Mountain": 4}
+    advice = printed(cli("tune", write_list(main), *QUICK, "--json"))["advice"]
+    assert advice["changes"] == {"Island": 4, "Mountain": -4}
+    path = write_list(main, "Sideboard\n4 Lightning Bolt\n\nDeck\n")
+    assert "Kept as they are (see --free): Mountain" in cli("tune", path, *QUICK).stdout
+
+
+def test_cards_outside_the_commanders_colours_are_named(cli, write_list):
+    path = write_list({"Cancel": 60, "Island": 38, "Mountain": 1}, LEADER)
+    assert "commander's colours: Mountain." in cli("mana", path, "--games", "100").stderr
+
+
 def test_a_stored_tuning_keeps_its_advice_command_and_list(cli, write_list, tmp_path):
     path = write_list(SKEWED | {"Shatterskull Smashing": 1}, "Sideboard\n1 Tundra\n\nDeck\n")
     tuned = printed(cli("tune", path, *QUICK, "--json", "--export", tmp_path / "first.txt"))
@@ -213,6 +237,7 @@ def test_mana_says_that_it_is_playing(write_list):
         (SKEWED, ["tune", "--lands", "60"], "room for 59"),
         (SKEWED, ["tune", "--objective", "on-curv"], 'Did you mean "on-curve"'),
         (SKEWED, ["tune", "--objective", "perfect-curve"], "does not play real cards"),
+        (SKEWED, ["tune", "--lands", "30", "--lock", "Plains", "--lock", "Island"], "23 to 24"),
         (SKEWED, ["tune", "--lock", "Hallowed Fountain", "--budget", "5"], "$9.00 at the least"),
     ],
 )
