@@ -7,7 +7,7 @@ The methods here run as they stand in a replay, and are compiled along with the 
 and solving, so they keep to the Python that rules may use.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NoReturn, TypeVar
 
@@ -59,6 +59,16 @@ class Zone:
     def __iter__(self) -> NoReturn:
         raise TypeError("a zone has no order; loop over game.cards, and count each with zone[card]")
 
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f'a zone has no "{name}"; use zone[card], card in zone or len(zone)')
+
+    def __repr__(self) -> str:
+        if not isinstance(self._cells, list):  # The rules are being compiled.
+            return f"game.{self._name}"
+        return (
+            ", ".join(f"{self[card]} {card}" for card in self._kinds if card in self) or "nothing"
+        )
+
     def __setitem__(self, card: str, count: int) -> None:
         raise TypeError("a zone's counts cannot be set; use game.play, discard or move")
 
@@ -67,6 +77,14 @@ def _check_zones(*zones: object) -> None:
     for zone in zones:
         if not isinstance(zone, Zone):
             raise InputError(f"{zone!r} is not a zone, such as game.hand or game.graveyard")
+
+
+def _check_number(what: str, value: object) -> None:
+    if isinstance(value, _NOT_NUMBERS):
+        raise InputError(f"{what} must be a number, not {value!r}")
+
+
+_NOT_NUMBERS = (Collection, type(None))  # Text and zones are collections too.
 
 
 class Game:
@@ -88,6 +106,7 @@ class Game:
 
     def draw(self, count: int = 1, *, into: Zone | None = None) -> Step:
         """Draw random cards, into the hand by default, and then call the rules again."""
+        _check_number("the count to draw", count)
         if count != int(count) or not 0 <= count <= len(self.library):
             raise InputError(f"cannot draw {count} from a library of {len(self.library)} cards")
         zone = self.hand if into is None else into
@@ -108,6 +127,7 @@ class Game:
 
     def end(self, score: float) -> Step:
         """End the game with any score."""
+        _check_number("a score", score)
         if not -1e100 < score < 1e100:
             raise InputError(f"a score must be a finite number, not {score}")
         return self._finish(score)
@@ -123,6 +143,7 @@ class Game:
     def move(self, card: str, source: Zone, target: Zone, count: int = 1) -> None:
         """Move cards between any two zones. A card put into the library is shuffled in."""
         _check_zones(source, target)
+        _check_number("the count to move", count)
         if count != int(count) or not 0 <= count <= source[card]:
             raise InputError(
                 f'cannot move {count} "{card}" from game.{source._name}, which has {source[card]}'
@@ -145,8 +166,10 @@ class Game:
         if self._story is not None:
             self._story.shuffled([zone._name for zone in zones])
 
-    def choose(self, question: str, options: Sequence[Option], *, usual: Option) -> Option:
+    def choose(self, question: str, options: Iterable[Option], *, usual: Option) -> Option:
         """One of the options: `usual`, or under best play the one that scores best."""
+        if not isinstance(options, Sequence):
+            options = list(options)
         if usual not in options:
             raise InputError(f"the usual choice, {usual!r}, is not among {list(options)}")
         chosen = usual
@@ -168,7 +191,10 @@ class Game:
         return self._cells[self._counters[name]]  # type: ignore[no-any-return]
 
     def __setattr__(self, name: str, value: int) -> None:
+        if name in _ATTRIBUTES:
+            raise InputError(f"game.{name} cannot be set; use game.play, discard, move or shuffle")
         cell = self._counters[name]
+        _check_number(f"game.{name}", value)
         if value != int(value):
             raise InputError(f"game.{name} holds whole numbers, not {value}")
         if not -LARGEST <= value <= LARGEST:

@@ -12,6 +12,7 @@ from tests.games.helpers import engine
 CARDS = ("a", "b", "c")
 COSTS = {"a": 1, "b": 2.5, "c": 4}
 TABLE = np.array([3, 1, 4, 1, 5, 9, 2, 6])
+TABLE_SUM = TABLE[:2].sum()
 
 
 @dataclass(frozen=True)
@@ -116,8 +117,53 @@ def laziness(game, a, b, c):
     return len(game.in_play) + 10 * all(game.hand[card] for card in CARDS) + min(a, b, c)
 
 
+def matching(game, a, b, c):
+    match max(CARDS, key=lambda card: (game.hand[card], COSTS[card])):
+        case "a" | "b" if c:
+            score = 1
+        case "c":
+            score = 2
+        case _:
+            score = 3
+    while (a := a - 1) > b:
+        score += 10
+    score += min(game.hand[card] for card in CARDS) / 8
+    return score + 100 * ((a, b) <= (c, 2)) + 1000 * ([a, "x"] == [b, "x"])
+
+
+def appending(game, a, b, c):
+    held = []
+    for card in CARDS:
+        if game.hand[card] > 1 and len(held) < 2:
+            held.append(card)
+    if c > a:
+        held.append("a")
+    return sum(COSTS[card] for card in held) + 10 * COSTS[held[-1]]
+
+
+class Empty:
+    def __len__(self):
+        return 0
+
+    def __bool__(self):
+        return True
+
+
+EMPTY = Empty()
+
+
+def lookalikes(game, a, b, c):
+    guarded = [x for count in (a, b) if count for x in (12 // count, c)]
+    listed = sum(a == number for number in TABLE) + (b == TABLE_SUM)
+    return sum(guarded) + 100 * listed + len({1, 2, len("a")}) + (a in {b, c}) + bool(EMPTY)
+
+
 @pytest.mark.parametrize(
-    "formula", [arithmetic, logic, loops, names, collections, functions, laziness]
+    "formula",
+    [
+        *(arithmetic, logic, loops, names, collections, functions, laziness),
+        *(matching, appending, lookalikes),
+    ],
 )
 def test_same_as_python(formula):
     @rules(cards=CARDS)

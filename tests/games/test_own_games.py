@@ -58,11 +58,23 @@ MISTAKES = [
     ("return game.end(random.random())", 6, r"cannot call random\(\)"),
     ("return game.end(random.randint(1, 6))", 6, r"cannot call randint\(\)"),
     ("print(1)", 6, "use game.say"),
-    ("seen = []\nseen.append(1)", 7, r"cannot call append\(\)"),
+    ("seen = []\nsame = seen\nseen.append(1)", 8, 'cannot append to "seen"'),
+    ("seen = [1]\nfor x in seen:\n    seen.append(1)", 8, 'cannot append to "seen"'),
+    ("random.__all__.append(1)", 6, r"cannot call append\(\)"),
+    ("s = []\nwhile game.mana:\n    s.append(1)", 8, 'change "s" in a loop of varying length'),
+    ("if game.mana and (x := 1):\n    pass", 6, "where it may be skipped"),
+    ("return game.end(len({game.mana, 0}))", 6, "value that changes"),
+    ("return game.end({1: 2}.keys()[game.mana])", 6, "not subscriptable"),
+    ("return game.end(min(None for _ in ([1] if game.mana else 2)))", 6, "value that changes"),
+    ('return game.end("win")', 6, "a score must be a number, not 'win'"),
+    ('game.mana = "full"', 6, "game.mana must be a number"),
+    ('return game.draw("hit")', 6, "count to draw must be a number"),
+    ("game.hand = []", 6, "game.hand cannot be set"),
+    ('return game.end(game.hand.count("hit"))', 6, r'no "count"; use zone\[card\]'),
     ("for card in game.hand:\n    pass", 6, "loop over game.cards"),
     ("try:\n    pass\nfinally:\n    pass", 6, "cannot use `try:`"),
     ("return game.win", 6, "must return game.draw"),
-    ("return game.end(game.hand)", 6, "not supported|number"),
+    ("return game.end(game.hand)", 6, "must be a number"),
     ("return game.end()", 6, "missing.*score"),
     ('return game.end(float("nan"))', 6, "finite number"),
     ('return game.end(game.choose("X", range(3), usual=5))', 6, "usual choice, 5, is not among"),
@@ -152,6 +164,18 @@ def test_any_text_can_be_said(own):
     assert game.replay(np.array([10, 0]), 0, 0)[1:] == ["  Held: hit", "  2 of 10", "Win"]
     with pytest.raises(InputError, match="line 6: ValueError"):
         own('game.say(f"{len(game.hand):q}")\nreturn game.win()').replay(DECK[0], 0, 0)
+
+
+def test_a_zone_can_be_said(own):
+    game = own('game.say(f"Held: {game.hand}; {game.in_play}")\nreturn game.win()')
+    assert game.replay(np.array([10, 0]), 0, 0)[1] == "  Held: 2 hit; nothing"
+
+
+@pytest.mark.parametrize("options", ["{0: 9, 3: 4}", "{0: 9, 3: 4}.keys()", "(x for x in (0, 3))"])
+def test_a_choice_from_any_collection(own, options):
+    game = own(f'return game.end(game.choose("X", {options}, usual=0))', play="best")
+    assert exact(game, 4, 6) == 3
+    assert game.replay(DECK[0], 0, 0)[1] == "  X: 3 (usually 0)"
 
 
 def test_a_worker_needs_no_file(own, tmp_path):

@@ -12,7 +12,7 @@ from deckopt.sim.game.compiler.values import Memory, Number, UnsupportedError
 
 TOO_LARGE = "a number grew too large"
 
-_COMPARISONS = {
+COMPARISONS = {
     operator.eq: "==",
     operator.ne: "!=",
     operator.lt: "<",
@@ -35,9 +35,9 @@ class Arithmetic(Flow):
         if operation is operator.add and isinstance(left, int) and left == 0:
             return Number(self.code(right))  # As every sum begins.
         one, other = self.code(left, real), self.code(right, real)
-        if operation in _COMPARISONS:
+        if operation in COMPARISONS:
             compare = self.builder.fcmp_ordered if real else self.builder.icmp_signed
-            return Number(self.builder.zext(compare(_COMPARISONS[operation], one, other), WHOLE))
+            return Number(self.builder.zext(compare(COMPARISONS[operation], one, other), WHOLE))
         if operation in _SUMS and real:
             return Number(getattr(self.builder, f"f{_SUMS[operation]}")(one, other))
         if operation in _SUMS:

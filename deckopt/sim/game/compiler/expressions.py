@@ -23,6 +23,7 @@ from deckopt.sim.game.compiler.values import (
     Span,
     UnsupportedError,
     collected,
+    plain,
     varies,
 )
 
@@ -50,6 +51,11 @@ OPERATORS: dict[type, Any] = {
 _MOST_NODES = 300_000  # Loops over names and calls are written out, so code can multiply.
 _UNSET = '"{}" has no value yet; set it earlier, before any loop'
 _MOST_ITEMS = 10_000
+
+
+def _check_sets_nothing(nodes: Iterable[ast.expr]) -> None:
+    if any(map(source.assigned, nodes)):
+        raise UnsupportedError("use := where it may be skipped; set the variable on its own line")
 
 
 class Expressions(Operations, ABC):
@@ -84,12 +90,18 @@ class Expressions(Operations, ABC):
                 factor = -1 if isinstance(unary, ast.USub) else 1
                 return self.operate(operator.mul, factor, self.evaluate(operand))
             case ast.BoolOp(joint, operands):
+                _check_sets_nothing(operands[1:])
                 return self._short_circuit(isinstance(joint, ast.And), operands)
             case ast.Compare(left, signs, rights):
+                _check_sets_nothing(rights[1:])
                 return self._compare(self.evaluate(left), signs, rights)
             case ast.IfExp(test, then, otherwise):
+                _check_sets_nothing([then, otherwise])
                 branches = (partial(self.evaluate, branch) for branch in (then, otherwise))
                 return self.fork(self.test(test), *branches)
+            case ast.NamedExpr(target, named) if target.id in self.scope.local:
+                self.assign(target, self.evaluate(named))
+                return self._look_up(target.id)
             case ast.Call():
                 return self._call(node)
             case ast.Lambda():
@@ -101,8 +113,10 @@ class Expressions(Operations, ABC):
 
     def _collection(self, node: ast.expr) -> Any:
         match node:
-            case ast.Tuple(members) | ast.Set(members):
+            case ast.Tuple(members):
                 return tuple(self._spread(members))
+            case ast.Set(members):
+                return set(self._spread(members))
             case ast.List(members):
                 return self._spread(members)
             case ast.Dict(keys, values) if all(keys):
@@ -141,7 +155,7 @@ class Expressions(Operations, ABC):
             scope = scope.outer
         if name not in scope:
             raise NameError(f'"{name}" is not defined. {suggest(name, [*known, *scope])}')
-        return scope[name]
+        return plain(scope[name])
 
     def _present(self, value: Any, name: str) -> Any:
         if not isinstance(value, Maybe):
@@ -157,8 +171,13 @@ class Expressions(Operations, ABC):
         return self.fork(self.truth(first), *(branches if needs_all else reversed(branches)))
 
     def _compare(self, left: Any, signs: Sequence[ast.cmpop], rights: Sequence[ast.expr]) -> Any:
-        sign, right = signs[0], self.evaluate(rights[0])
-        if isinstance(sign, ast.In | ast.NotIn):
+        sign, node = signs[0], rights[0]
+        searching = isinstance(sign, ast.In | ast.NotIn)
+        # A set cannot hold what varies, but to search it is to search its members.
+        if searching and isinstance(node, ast.Set) and len(signs) == 1:
+            node = ast.copy_location(ast.Tuple(node.elts), node)
+        right = self.evaluate(node)
+        if searching:
             holds = self.operate(operator.contains, right, left)
         else:
             holds = self.operate(OPERATORS.get(type(sign), operator.is_), left, right)
@@ -191,7 +210,7 @@ class Expressions(Operations, ABC):
         if isinstance(items, Span):
             raise UnsupportedError("do this with a range that changes; use a for statement")
         items = collected(items) if isinstance(items, Lazy) else items
-        members = list(itertools.islice(items, _MOST_ITEMS + 1))
+        members = list(map(plain, itertools.islice(items, _MOST_ITEMS + 1)))
         if len(members) > _MOST_ITEMS:
             raise UnsupportedError(f"go through more than {_MOST_ITEMS:,} items like this")
         return members
@@ -232,12 +251,22 @@ class Expressions(Operations, ABC):
         if not loops:
             yield self.fork(wanted, partial(self.evaluate, member), lambda: ABSENT)
             return
-        for present, item in self.candidates(self.evaluate(loops[0].iter)):
+        for present, item in self._candidates_if(wanted, loops[0].iter):
             self.assign(loops[0].target, item)
             kept = self.fork(wanted, partial(self.truth, present), bool)
             for condition in loops[0].ifs:
                 kept = self.fork(kept, partial(self.test, condition), bool)
             yield from self._generate(member, loops[1:], kept)
+
+    def _candidates_if(self, wanted: Any, node: ast.expr) -> Iterator[tuple[Any, Any]]:
+        """An inner loop's items are worked out only if the conditions before it hold."""
+
+        def found() -> Filtered:
+            return Filtered(tuple(Maybe(*pair) for pair in self.candidates(self.evaluate(node))))
+
+        if isinstance(wanted, Number):
+            return self.candidates(self.fork(wanted, found, list))
+        return self.candidates(self.evaluate(node))
 
     def assign(self, target: ast.expr, value: Any) -> None:
         match target:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import zip_longest
 from typing import Any, NoReturn
 
 from llvmlite import ir
 
 from deckopt.sim.game.compiler.values import (
     ABSENT,
+    Filtered,
     Maybe,
     Number,
     OneOf,
@@ -47,7 +49,7 @@ class Flow:
         if isinstance(value, Varying):
             value.refuse()
         if not is_number(value):
-            raise TypeError(f"a number is needed here, not {value!r}")
+            raise TypeError(f"an int or a float is needed here, not {value!r}")
         if real or is_real(value):
             return REAL(float(value))
         if abs(value) >= 2**63:
@@ -96,11 +98,13 @@ class Flow:
                 ways = [(*values[:at], option, *values[at + 1 :]) for option in value.options]
                 cases = [partial(self.each_way, action, *way) for way in ways]
                 return self.switch(value.index, dict(enumerate(cases)))
+        start = self.builder.block
         try:
             return action(*values)
         except (LookupError, ArithmeticError, TypeError, ValueError, AttributeError) as error:
             # A typo is reported now; what a condition may be guarding, only if it happens.
-            if self.guessing or isinstance(error, LookupError | ArithmeticError):
+            guarded = self.guessing or isinstance(error, LookupError | ArithmeticError)
+            if guarded and self.builder.block is start:  # Or else branches lie half written.
                 self.fail(f"{type(error).__name__}: {error}")
             raise
 
@@ -157,6 +161,10 @@ class _Meeting:
             return self._maybe(values)
         if all(map(is_number, values)):
             return self._number(values)
+        kinds = set(map(type, values))
+        if Filtered in kinds and kinds <= {Filtered, list}:
+            rows = (value.items if isinstance(value, Filtered) else value for value in values)
+            return Filtered(tuple(map(self.merge, zip_longest(*rows, fillvalue=ABSENT))))
         members = [parts(value) or () for value in values]
         alike = len({(type(v), len(m)) for v, m in zip(values, members, strict=True)}) == 1
         if alike and members[0] and varies(values):
@@ -184,7 +192,8 @@ class _Meeting:
         longest_first = sorted(choices, key=lambda choice: -len(choice.options))
         every = [option for choice in longest_first for option in choice.options]
         if any(varies(option) and not is_number(option) for option in every):
-            return Opaque("use a value that is a different kind of thing on different branches")
+            mixed = Opaque("use a value that is a different kind of thing on different branches")
+            return next((option for option in every if isinstance(option, Opaque)), mixed)
         options = []
         if any(map(is_number, every)):
             options.append(self.merge([next(filter(is_number, c.options), 0) for c in choices]))

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import numbers
 import operator
 import sys
 from abc import ABC, abstractmethod
@@ -12,7 +13,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from deckopt.sim.game.compiler import prelude
-from deckopt.sim.game.compiler.arithmetic import FUNCTIONS, Arithmetic
+from deckopt.sim.game.compiler.arithmetic import COMPARISONS, FUNCTIONS, Arithmetic
 from deckopt.sim.game.compiler.flow import is_real
 from deckopt.sim.game.compiler.values import (
     TEXT,
@@ -27,7 +28,9 @@ from deckopt.sim.game.compiler.values import (
     UnsupportedError,
     Varying,
     collected,
+    is_instance,
     is_number,
+    plain,
     varies,
 )
 
@@ -62,6 +65,8 @@ class Operations(Arithmetic, ABC):
         """A number that is 0 if the value is false."""
 
         def test(value: Any) -> Any:
+            if method := _own_method(value, "__bool__"):
+                return self.inline(method, value)
             if isinstance(value, Span | Filtered) or _own_method(value, "__len__"):
                 return self._length(value)
             return value if isinstance(value, Number) else bool(value)
@@ -80,8 +85,11 @@ class Operations(Arithmetic, ABC):
         wording = any(side is TEXT or isinstance(side, str) for side in (left, right))
         if wording and operation in _TEXT_OPERATORS and varies([left, right]):
             return TEXT
+        rows = any(isinstance(left, kind) and isinstance(right, kind) for kind in (tuple, list))
+        if rows and operation in COMPARISONS and varies([left, right]):
+            return self._compare_rows(operation, left, right)
         if not isinstance(left, Varying) and not isinstance(right, Varying):
-            return operation(left, right)
+            return plain(operation(left, right))
         for side in (left, right):
             if isinstance(side, Opaque):
                 side.refuse()
@@ -89,12 +97,22 @@ class Operations(Arithmetic, ABC):
             raise UnsupportedError('compare numbers with "is"; use ==')
         if operation is operator.is_:
             return left is right
-        mixed = not all(is_number(side) or isinstance(side, Varying) for side in (left, right))
+        mixed = not all(isinstance(side, numbers.Number | Varying) for side in (left, right))
         if mixed and operation in (operator.eq, operator.ne):
             if not is_number(left) and not is_number(right):
                 raise UnsupportedError("compare these; compare numbers or names")
             return operation is operator.ne
         return self.binary(operation, left, right)
+
+    def _compare_rows(self, operation: Callable[..., Any], left: Any, right: Any) -> Any:
+        """The first pair of members that differ decides."""
+        if not left or not right:
+            return operation(len(left), len(right))
+        return self.fork(
+            self.operate(operator.eq, left[0], right[0]),
+            partial(self._compare_rows, operation, left[1:], right[1:]),
+            partial(self.operate, operation, left[0], right[0]),
+        )
 
     def _contains(self, items: Any, wanted: Any) -> Any:
         if method := _own_method(items, "__contains__"):
@@ -129,7 +147,7 @@ class Operations(Arithmetic, ABC):
         if _own_method(items, "__getitem__"):
             return self.item(items, key)
         if not isinstance(key, Number):
-            return _plain(items[key])
+            return plain(items[key])
         if is_real(key):
             raise TypeError("an index must be a whole number; use // or int()")
         keys = items if isinstance(items, Mapping) else range(-len(items), len(items))
@@ -147,7 +165,7 @@ class Operations(Arithmetic, ABC):
             return self.inline(found.fget, owner)
         if found is self and (method := _own_method(owner, "__getattr__")):
             return self.inline(method, owner, name)
-        return _plain(getattr(owner, name))
+        return plain(getattr(owner, name))
 
     def set_attribute(self, owner: Any, name: str, value: Any) -> None:
         if not (method := _own_method(owner, "__setattr__")):
@@ -175,11 +193,13 @@ class Operations(Arithmetic, ABC):
         _check_pure(function)
         if isinstance(getattr(function, "__self__", None), dict) and varies(arguments):  # .get()
             return self.inline(prelude.dict_get, function.__self__, *arguments)
+        if function is isinstance:
+            return is_instance(*arguments)
         if function is len:
             return self._length(*arguments)
         if function in prelude.BUILT_INS:
-            plain = not keywords and all(isinstance(one, int | float) for one in arguments)
-            if not plain:
+            known = not keywords and all(isinstance(one, int | float) for one in arguments)
+            if not known:
                 return self.inline(prelude.BUILT_INS[function], *arguments, **keywords)
         arguments = tuple(collected(one) if isinstance(one, Lazy) else one for one in arguments)
         wording = function is str or isinstance(getattr(function, "__self__", None), str)
@@ -194,9 +214,9 @@ class Operations(Arithmetic, ABC):
                 return arguments[0]
         if any(isinstance(one, Varying) for one in arguments):
             raise UnsupportedError(f"give {function.__name__}() a value that changes in the game")
-        known = {name: self._callback(value) for name, value in keywords.items()}
-        result = function(*arguments, **known)
-        return tuple(result) if function in _ITERATORS else result
+        named = {name: self._callback(value) for name, value in keywords.items()}
+        result = function(*arguments, **named)
+        return tuple(result) if function in _ITERATORS else plain(result)
 
     def _callback(self, value: Any) -> Any:
         """Lets `sorted` call a key function of the rules."""
@@ -205,8 +225,8 @@ class Operations(Arithmetic, ABC):
 
 
 def _numbers_names(table: dict[Any, Any]) -> bool:
-    plain = not hasattr(table, "default_factory") and not isinstance(table, Counter)
-    return plain and all(type(key) is str and type(value) is int for key, value in table.items())
+    strict = not hasattr(table, "default_factory") and not isinstance(table, Counter)
+    return strict and all(type(key) is str and type(value) is int for key, value in table.items())
 
 
 def _check_pure(function: Any) -> None:
@@ -226,8 +246,3 @@ def _span(*bounds: Any) -> Span:
     if not isinstance(step, int) or step == 0:
         raise UnsupportedError("use a range whose step changes or is 0")
     return Span(start, stop, step)
-
-
-def _plain(value: Any) -> Any:
-    """NumPy's scalars as Python's."""
-    return value.item() if type(value).__module__ == "numpy" and value.ndim == 0 else value

@@ -11,14 +11,13 @@ def _itself(item: Any) -> Any:
 
 
 def _extreme(sign: int, values: Any, key: Any, default: Any) -> Any:
-    best: Any = 0
-    record, found = 0, False
+    found = False
+    if isinstance(values[0], range):  # A loop that is not written out needs first values.
+        best = record = 0
     for item in values[0] if len(values) == 1 else values:
         rank = key(item)
-        if not found:
+        if not found or (rank > record if sign > 0 else rank < record):
             best, record, found = item, rank, True
-        elif rank > record if sign > 0 else rank < record:
-            best, record = item, rank
     if found:
         return best
     if default is _NOTHING:

@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any, NoReturn
 
 from deckopt.sim.game import layout
-from deckopt.sim.game.compiler import source
+from deckopt.sim.game.compiler import rewriting, source
 from deckopt.sim.game.compiler.expressions import OPERATORS, Expressions
 from deckopt.sim.game.compiler.flow import Arrival, Variables, is_real
 from deckopt.sim.game.compiler.values import (
     Closure,
+    Filtered,
     Memory,
     Number,
     Opaque,
@@ -85,6 +86,8 @@ class Compiler(Expressions):
     def _execute(self, node: ast.stmt) -> None:
         self.visit(node)
         match node:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name) as items, "append"), [item], [])):
+                self._append(name, self.evaluate(items), self.evaluate(item))
             case ast.Expr(value):
                 self.evaluate(value)
             case ast.Assign(targets, value):
@@ -95,11 +98,14 @@ class Compiler(Expressions):
                 self.assign(target, self.evaluate(value))
             case ast.AugAssign(target, sign, value):
                 old = self.evaluate(target)
-                if isinstance(old, list | set | dict):
-                    raise UnsupportedError("change a list or a dict")
+                if isinstance(old, list | set | dict | Filtered):
+                    raise UnsupportedError("change a list or a dict, except by append")
                 self.assign(target, self.operate(OPERATORS[type(sign)], old, self.evaluate(value)))
             case ast.If(test, then, otherwise):
                 self._branch(self.test(test), partial(self.run, then), partial(self.run, otherwise))
+            case ast.Match(subject, cases):
+                self.scope.names[rewriting.SUBJECT] = self.evaluate(subject)
+                self.run(rewriting.as_ifs(cases))
             case ast.While(test):
                 self._loop(node, partial(self.test, test), lambda: None)
             case ast.For():
@@ -120,6 +126,17 @@ class Compiler(Expressions):
                 pass
             case _:
                 raise UnsupportedError(f"use `{ast.unparse(node).splitlines()[0]}`")
+
+    def _append(self, name: str, items: Any, item: Any) -> None:
+        def longer(items: Any) -> Filtered:
+            return Filtered((*(items.items if isinstance(items, Filtered) else items), item))
+
+        if name not in self.scope.local or not rewriting.is_private(name, self.calls[-1]):
+            raise UnsupportedError(
+                f'append to "{name}" unless this function makes it with [...], and passes it on '
+                "only when it is complete"
+            )
+        self.scope.names[name] = self.each_way(longer, items)
 
     def _variables(self) -> Variables:
         return Variables(self.scope.names)
@@ -206,8 +223,10 @@ class Compiler(Expressions):
 
     def _open_loop(self, node: ast.For | ast.While) -> tuple[Any, dict[str, Number]]:
         names, first = self.scope.names, {}
-        repeated = [*node.body, node.target] if isinstance(node, ast.For) else node.body
-        changed = {f"{_COUNTER} {node.lineno}"}.union(*map(source.assigned, repeated))
+        repeated = [*node.body, node.target if isinstance(node, ast.For) else node.test]
+        changed = {f"{_COUNTER} {node.lineno}"}.union(
+            *map(source.assigned, repeated), *map(rewriting.appends, node.body)
+        )
         for name in sorted(changed & set(names)):
             if is_number(names[name]):
                 first[name] = self.code(names[name], (node, name) in self.widened)

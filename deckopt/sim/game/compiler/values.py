@@ -4,7 +4,10 @@ import ast
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from types import GeneratorType
 from typing import Any, NoReturn
+
+import numpy as np
 
 
 class UnsupportedError(Exception):
@@ -112,8 +115,22 @@ def collected(lazy: Lazy) -> list[Any] | Filtered:
     return Filtered(tuple(items)) if any(isinstance(item, Maybe) for item in items) else items
 
 
+def plain(value: Any) -> Any:
+    """NumPy's scalars as Python's."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
 def is_number(value: Any) -> bool:
     return isinstance(value, Number | int | float)
+
+
+def is_instance(value: Any, kinds: Any) -> bool:
+    """`isinstance`, where the answer is the same whatever the value turns out to be."""
+    if not isinstance(value, Varying):
+        return isinstance(value, kinds)
+    forms = {Number: (bool, int, float), Span: (range,), Filtered: (list,), Lazy: (GeneratorType,)}
+    answers = {issubclass(form, kinds) for form in forms.get(type(value), ())}
+    return answers.pop() if len(answers) == 1 else value.refuse()
 
 
 def varies(value: Any) -> bool:
