@@ -36,7 +36,8 @@ def advise(point: Ranking, study: Table, listing: Listing) -> Advice:
     elif point.space_size == 1 and own.legal:
         text = "There is nothing to vary, so keep your list."
     elif best is own or (own.legal and own.verdict != "worse"):
-        text = "Nothing is clearly better than your list, so keep it."
+        verdict = "so far" if point.stopped == "interrupted" else "so keep it"
+        text = f"Nothing is clearly better than your list, {verdict}."
     else:
         after, gain = Counter(best.deck), best.score - own.score
         margin = max(deck.gap_high - deck.gap for deck in (own, best))  # The leader has none.

@@ -5,6 +5,10 @@ import pytest
 
 import deckopt
 from deckopt.cards.load import load_decklist
+from deckopt.study.advice import advise
+from deckopt.study.listed import expand
+from deckopt.study.mana import check_mana
+from deckopt.study.real_deck import RealDeck
 from deckopt.testing import check_objective
 from tests.mana.conftest import CARDS, face
 from tests.mana.exact import karsten
@@ -119,8 +123,6 @@ def test_a_commander_deck_stays_legal(cli, write_list):
 
 
 def test_a_study_varies_only_what_it_names_and_needs_no_list_afterwards(write_list, tmp_path):
-    from deckopt.study.listed import expand
-
     path = write_list(SKEWED)
     study = {"deck": {"list": path.name, "cards": {"plains": [5, 15], "Tundra": [0, 9]}}}
     table = json.loads(json.dumps(expand(study, tmp_path, None)[0]))
@@ -190,6 +192,14 @@ def test_a_stored_tuning_keeps_its_advice_command_and_list(cli, write_list, tmp_
         assert (tmp_path / f"{verb}.txt").read_text() == (tmp_path / "first.txt").read_text()
 
 
+def test_a_stopped_search_does_not_say_to_keep_the_list(write_list):
+    path = write_list({"Cancel": 36, "Island": 20, "Hallowed Fountain": 4})
+    table, _, listing = expand({"deck": {"list": path.name}}, path.parent, None)
+    (point,) = deckopt.run(table, games=60_000).results
+    stopped = point.model_copy(update={"stopped": "interrupted"})
+    assert advise(stopped, table, listing).text.endswith("than your list, so far.")
+
+
 def test_a_broken_tuning_resumes_to_the_same_advice(cli, write_list, home):
     path = write_list(SKEWED)
     tuned = printed(cli("tune", path, *QUICK, "--json"))
@@ -213,9 +223,6 @@ def test_a_study_of_a_list_has_its_notes_its_advice_and_its_export(cli, write_li
 
 
 def test_mana_says_that_it_is_playing(write_list):
-    from deckopt.study.mana import check_mana
-    from deckopt.study.real_deck import RealDeck
-
     heard = []
     check_mana(RealDeck(write_list(SKEWED), None), {}, games=1000, on_progress=heard.append)
     assert {progress.stage for progress in heard} == {"compiling", "playing"}
