@@ -78,5 +78,5 @@ def _contest(study: str, games: int, more: list[str]) -> Row:
         line = f"  {each.name:34} {figures} {each.found_best:4.0%} {each.mean_seconds:5.1f} s"
         print(line, file=sys.stderr, flush=True)
     rival = min(regret["hill-climb"], regret["t-test"], regret["tpe"])
-    work, detail = f"race on {study} at {games:,} games", "the floor is a third of the best rival's"
-    return Row(work, regret["race"], "regret", rival / 3, detail=detail)
+    work, detail = f"race on {study} at {games:,} games", "goal: a third of the best rival's"
+    return Row(work, regret["race"], "regret", rival, rival / 3, detail)

@@ -60,8 +60,7 @@ def sampled_standings(
     gap, swing = scores[0] - scores, intervals.swing(scores, probability)
     gap_margin = intervals.margin(gap, swing, intervals.ALPHA / (decks * rivals))
     p_value = np.minimum(intervals.p_value(gap, swing) * decks * rivals, 1.0)
-    # Only the pairs with the true best deck in them can make this bound fail.
-    ahead = eligible * (intervals.margin(gap, swing, intervals.ALPHA / rivals) - gap.mean)
+    ahead = eligible * (gap_margin - gap.mean)
     gap_margin[0] = ahead[0] = 0
     could_be_best = (p_value >= intervals.ALPHA) | (gap.mean < 0)
 
