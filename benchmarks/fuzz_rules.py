@@ -41,6 +41,7 @@ FORMS = {
     "(N // N); (N % N); (N / 2); (-N); (N ** 2); abs(N); int(N); round(N); math.floor(N); B;"
     "min(N, N); max(L, default=N); sum(L); len(L); (N if B else N); (N or N); (N and N); L[I];"
     "TABLE[I]; {0: N, 2: N}.get(I, N); next((v for v in L if v > N), N); len({D, D, D});"
+    "{(0, 'a'): N, (1, 'b'): 5}.get((N, C), N); {0.5: N, 1.0: 2}.get(N, N);"
     "min((v * N for v in L if B), default=N); sum(N for k in COST if k != C);"
     "(lambda v, x=N: v - x + y)(N); max(range(I + 2), key=lambda v: v * N, default=D)",
     "D": "0; 1; 2; 3; -1; 0.5",
@@ -51,7 +52,8 @@ FORMS = {
     "C": "'b'; 'c'; card; (C if B else C); game.cards[I]; max(COST, key=lambda k: game.hand[k]);"
     "min([k for k in COST if k != C], key=lambda k: (game.hand[k], N))",
     "L": "(x, y); TABLE; range(3); [N, N, N]; [v + N for v in L]; [v for v in L if v != N];"
-    "[game.hand[k] for k in COST if B]; [v * w for v in L if v for w in (N, N)]",
+    "((1, 2) if B else (3,)); [game.hand[k] for k in COST if B];"
+    "[v * w for v in L if v for w in (N, N)]",
     "S": "x = N; y += N; z = N; x, y = N, N; card = C; game.mana = int(N) % 99; row.append(N);"
     "if (z := N) > N:\nT; if B:\nT; if B:\nT\nelse:\nT; if C in game.hand:\n game.play(card);"
     "for z in L:\nU; for _ in range(I, 3):\nU\nelse:\nT; for card in game.cards:\nU;"

@@ -1,6 +1,8 @@
 """Compiled rules must do what Python does."""
 
+import functools
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -141,6 +143,19 @@ def appending(game, a, b, c):
     return sum(COSTS[card] for card in held) + 10 * COSTS[held[-1]]
 
 
+GRID = np.arange(64).reshape(8, 8)
+PAIRS = {(1, "a"): 5, (2, "b"): 7, (2, "a"): 9}
+TALLY = Counter([1, 1, 3])
+EFFECTS = {"a": [], "b": [1], "c": [2, 3]}
+
+
+@functools.cache
+def tables(game, a, b, c):
+    card = "a" if a > b else "b" if b > c else "c"
+    looked_up = GRID[a, b] + PAIRS.get((c, card), 0) + TALLY[a] + {0.5: 3, 1.0: 4}.get(b / 2, 0)
+    return looked_up + 100 * sum(effect * a for effect in EFFECTS[card])
+
+
 class Empty:
     def __len__(self):
         return 0
@@ -162,7 +177,7 @@ def lookalikes(game, a, b, c):
     "formula",
     [
         *(arithmetic, logic, loops, names, collections, functions, laziness),
-        *(matching, appending, lookalikes),
+        *(matching, appending, tables, lookalikes),
     ],
 )
 def test_same_as_python(formula):

@@ -19,6 +19,7 @@ from deckopt.sim.game.compiler.values import (
     Lazy,
     Maybe,
     Number,
+    OneOf,
     Scope,
     Span,
     UnsupportedError,
@@ -217,12 +218,18 @@ class Expressions(Operations, ABC):
 
     def candidates(self, items: Any) -> Iterator[tuple[Any, Any]]:
         """Whether each possible item of a collection is in it, and the item."""
+        if isinstance(items, OneOf):
+            items = self.each_way(self._filtered, items)
         if isinstance(items, Lazy):
             possible: Iterable[Any] = items.items()
         else:
             possible = items.items if isinstance(items, Filtered) else self.members(items)
         for item in possible:
             yield (item.present, item.value) if isinstance(item, Maybe) else (True, item)
+
+    def _filtered(self, items: Any) -> Filtered:
+        """In this form, collections of different lengths can meet after a branch."""
+        return Filtered(tuple(Maybe(*pair) for pair in self.candidates(items)))
 
     def _comprehension(
         self, outer: Scope, member: ast.expr, loops: Sequence[ast.comprehension]
@@ -260,12 +267,10 @@ class Expressions(Operations, ABC):
 
     def _candidates_if(self, wanted: Any, node: ast.expr) -> Iterator[tuple[Any, Any]]:
         """An inner loop's items are worked out only if the conditions before it hold."""
-
-        def found() -> Filtered:
-            return Filtered(tuple(Maybe(*pair) for pair in self.candidates(self.evaluate(node))))
-
         if isinstance(wanted, Number):
-            return self.candidates(self.fork(wanted, found, list))
+            return self.candidates(
+                self.fork(wanted, lambda: self._filtered(self.evaluate(node)), list)
+            )
         return self.candidates(self.evaluate(node))
 
     def assign(self, target: ast.expr, value: Any) -> None:

@@ -1,5 +1,6 @@
 """What operators and calls do: at once if the operands are known, else in the compiled code."""
 
+import copy
 import inspect
 import math
 import numbers
@@ -8,9 +9,11 @@ import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import partial, reduce
 from types import FunctionType, MethodType
 from typing import Any
+
+import numpy as np
 
 from deckopt.sim.game.compiler import prelude
 from deckopt.sim.game.compiler.arithmetic import COMPARISONS, FUNCTIONS, Arithmetic
@@ -146,13 +149,20 @@ class Operations(Arithmetic, ABC):
             return self.inline(prelude.filtered_item, items, key)
         if _own_method(items, "__getitem__"):
             return self.item(items, key)
+        if isinstance(items, Mapping) and varies(key) and not _is_indexed(items, key):
+            # Such as a Counter, which has a value for any key.
+            default = [copy.copy(items)[object()]] if _has_default(items) else []
+            return self.inline(prelude.dict_item, items, key, *default)
+        if isinstance(items, np.ndarray) and isinstance(key, tuple) and varies(key):
+            if not all(isinstance(part, int | Varying) for part in key):
+                raise UnsupportedError("slice an array at a place that changes during the game")
+            return reduce(self.item, key, items)
         if not isinstance(key, Number):
             return plain(items[key])
         if is_real(key):
             raise TypeError("an index must be a whole number; use // or int()")
         keys = items if isinstance(items, Mapping) else range(-len(items), len(items))
-        cases = {at: partial(self._item, items, at) for at in keys if isinstance(at, int)}
-        return self.switch(key, dict(cases))
+        return self.switch(key, {at: partial(self._item, items, at) for at in keys})
 
     def attribute(self, owner: Any, name: str) -> Any:
         return self.each_way(self._attribute, owner, name)
@@ -181,6 +191,8 @@ class Operations(Arithmetic, ABC):
             raise UnsupportedError("change a list or a dict; use variables or the game's state")
 
     def call(self, function: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        if hasattr(type(function), "cache_info"):  # functools.cache changes no result.
+            function = function.__wrapped__
         if isinstance(function, MethodType) and _has_rules(function.__func__):
             function, arguments = function.__func__, [function.__self__, *arguments]
         if isinstance(function, Closure) or _has_rules(function):
@@ -224,9 +236,19 @@ class Operations(Arithmetic, ABC):
         return partial(self.inline, value) if own else value
 
 
+def _has_default(table: Mapping[Any, Any]) -> bool:
+    return isinstance(table, Counter) or getattr(table, "default_factory", None) is not None
+
+
 def _numbers_names(table: dict[Any, Any]) -> bool:
-    strict = not hasattr(table, "default_factory") and not isinstance(table, Counter)
-    return strict and all(type(key) is str and type(value) is int for key, value in table.items())
+    fits = all(type(key) is str and type(value) is int for key, value in table.items())
+    return fits and not _has_default(table)
+
+
+def _is_indexed(table: Mapping[Any, Any], key: Any) -> bool:
+    """Whether a switch on the key can do for a search of the table."""
+    whole = isinstance(key, Number) and not is_real(key)
+    return whole and not _has_default(table) and all(isinstance(one, int) for one in table)
 
 
 def _check_pure(function: Any) -> None:

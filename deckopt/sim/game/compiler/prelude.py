@@ -78,6 +78,15 @@ def dict_get(table: Any, key: Any, default: Any = None) -> Any:
     return table[key] if key in table else default  # noqa: SIM401
 
 
+def dict_item(table: Any, key: Any, default: Any = _NOTHING) -> Any:
+    for known, value in table.items():
+        if known == key:
+            return value
+    if default is _NOTHING:
+        raise KeyError
+    return default
+
+
 def filtered_length(items: Any) -> int:
     return sum(1 for _ in items)
 

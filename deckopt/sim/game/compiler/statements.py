@@ -122,7 +122,7 @@ class Compiler(Expressions):
                 self.fork(self.test(test), bool, partial(self.fail, "the assertion fails"))
             case ast.FunctionDef(name, decorator_list=[]):
                 self.scope.names[name] = self.closure(node)
-            case ast.Pass():
+            case ast.Pass() | ast.AnnAssign():
                 pass
             case _:
                 raise UnsupportedError(f"use `{ast.unparse(node).splitlines()[0]}`")
