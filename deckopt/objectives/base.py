@@ -99,7 +99,7 @@ class Objective(BaseModel):
 
         A game's score may depend only on the seed, the game's number and the deck.
         """
-        raise InputError('This objective has no games to sample. Use --method "exact".')
+        raise InputError("This objective has no games to sample. Use --method exact.")
 
     def sample_sums(self, decks: Decks, seed: int, games: range) -> Scores:
         """The scores of `sample`, summed by batch. A kernel can do that without storing them."""
@@ -117,7 +117,7 @@ class Objective(BaseModel):
 
     def exact(self, decks: Decks) -> Scores:
         """The true mean score of each deck."""
-        raise InputError('This objective has no exact scores. Use --method "sample".')
+        raise InputError("This objective has no exact scores. Use --method sample.")
 
     def exact_seconds(self, decks: int) -> float:
         """Roughly what one core needs for that many exact scores; infinite if out of reach.

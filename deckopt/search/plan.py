@@ -73,10 +73,12 @@ def is_exact(objective: Objective, method: str, decks: int, seconds: float | Non
     can_sample = objective.games_per_second() > 0
     if method == "sample" and not can_sample:
         raise InputError("This objective has no games to sample. Use --method exact.")
+    if method == "exact" and type(objective).exact is Objective.exact:
+        raise InputError("This objective has no exact scores. Use --method sample.")
     if method == "exact" and math.isinf(objective.exact_seconds(1)):
         raise InputError(
-            "Exact scores are out of reach for this objective, with these cards and options. "
-            "Use --method sample."
+            "Exact scores are out of reach: there are too many states to solve. Use --method "
+            "sample, or have fewer turns or kinds of card; in your own game, cap every counter."
         )
     if method != "auto":
         return method == "exact"
