@@ -184,15 +184,33 @@ def test_many_players_bring_a_draw_a_free_mulligan_and_untapped_lands(bind, chan
     assert not any(line.count("mulligan") == 1 and "bottom" in line for line in openings)
 
 
-def test_shortcuts_agree_with_playing_every_line(bind):
+_RAMP = {"Forest": 6, "Llanowar Elves": 3, "Azorius Signet": 2, "Sol Ring": 1, "Eldrazi Temple": 2}
+_SEARCH = {"Forest": 6, "Rampant Growth": 3, "Reach Through Mists": 3, "Azorius Chancery": 1}
+
+
+@pytest.mark.parametrize("more", [{}, _RAMP, _SEARCH])
+def test_shortcuts_agree_with_playing_every_line(bind, more):
     lands = {"Island": 4, "Mountain": 3, "Plains": 3, "Tundra": 3, "Scalding Tarn": 4}
     lands |= {"Tranquil Cove": 3, "Seachrome Coast": 2, "Glacial Fortress": 2, "Kor Haven": 1}
     costs = ["{W}", "{U}{U}", "{W}{U}", "{1}{R}", "{1}{U}{R}", "{2}{W}{W}", "{4}{U}"]
-    objective, deck = bind(lands | dict.fromkeys(costs, 5))
-    games = range(20_000)
-    record, in_full = objective.aims.new_game(), np.zeros(len(games))
-    record["telling"] = True
-    objective.aims.score(record, deck, 0, games, np.ones(len(costs)), in_full)
-    differences = objective.sample(deck[None], 0, games)[0] * len(costs) - in_full
-    assert differences.min() > -1e-9
-    assert differences.mean() < 0.001
+    objective, deck = bind(lands | more | dict.fromkeys(costs, 5))
+    assert _most_lost_and_mean_gained(objective, deck) == (0, pytest.approx(0, abs=0.00015))
+
+
+def test_costs_with_no_room_for_their_checks_are_played(bind):
+    lands = dict.fromkeys(["Plains", "Island", "Swamp", "Mountain", "Forest", "Wastes"], 8)
+    costs = ["{W}{U}{B}{R}{G}{C}", "{W}{W}{U}{U}{B}{B}", "{R}{R}{R}{R}{R}", "{G}{C}"]
+    objective, deck = bind(lands | dict.fromkeys(costs, 1))
+    assert _most_lost_and_mean_gained(objective, deck) == (0, pytest.approx(0, abs=0.00015))
+    assert objective.aims.count(deck, 0, range(20_000)).castable.all()
+
+
+def _most_lost_and_mean_gained(objective, deck):
+    """For a spell, by the shortcuts. A game that is being told takes none."""
+    games, weights = range(20_000), np.ones(len(objective.spells))
+    scores = np.zeros((2, len(games)))
+    for telling, sums in enumerate(scores):
+        record = objective.aims.new_game()
+        record["telling"] = telling
+        objective.aims.score(record, deck, 0, games, weights, sums)
+    return (scores[1] - scores[0]).max(), (scores[0] - scores[1]).mean() / len(weights)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from deckopt.cards.mana.behaviour import Behaviour
 from deckopt.cards.mana.symbols import Mana
 from deckopt.objectives.base import Deck, Scores
-from deckopt.objectives.real.tables import Records, Tables, copied
+from deckopt.objectives.real.checks import Checks
+from deckopt.objectives.real.tables import Records, Tables, coloured_symbols, copied
 from deckopt.sim.mana.layout import AIM, CASTABLE, EVERY_DROP
 from deckopt.sim.mana.on_curve import play_on_curve
 
@@ -43,8 +44,13 @@ class Aims:
             keys.append((family, turn, types, costs))
         in_order = sorted(dict.fromkeys(keys), key=lambda key: key[:2])
         distinct = {key: row for row, key in enumerate(in_order)}
-        rows = [(*key[:3], *tables.add_costs(key[3])) for key in in_order]
-        self._rows = np.array(rows, AIM)
+        checks = Checks([coloured_symbols(costs[0]) for *_, costs in in_order], tables.game)
+        self._rows = np.zeros(len(in_order), AIM)
+        for row, (family, turn, types, costs) in zip(self._rows, in_order, strict=True):
+            row["family"], row["turn"], row["types"] = family, turn, types
+            row["first_cost"], row["last_cost"] = tables.add_costs(costs)
+            row["total"] = len(costs[0])
+            checks.fill(row, coloured_symbols(costs[0]))
         self._row_of = np.array([distinct[key] for key in keys], np.int64)
         self._game = tables.game
 

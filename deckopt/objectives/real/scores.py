@@ -44,7 +44,7 @@ class OnCurve(RealCards):
     def games_per_second(self) -> float:
         spells = [self.behaviours[kind] for kind in self.spells]
         turns = sum(turn for turn, _ in {(each.curve_turn, each.costs[0]) for each in spells})
-        return 1e9 / (200 + turns * (65 if any(each.helps for each in spells) else 30))
+        return 1e9 / (170 + turns * (60 if any(each.helps for each in spells) else 25))
 
     def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
         from deckopt.objectives.real.story import tell

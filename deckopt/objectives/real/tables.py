@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from deckopt import limits
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.mana.behaviour import Behaviour
 from deckopt.cards.mana.conditions import OPPONENTS, fits, read_condition, read_phrase
@@ -69,11 +70,22 @@ class Tables:
             row["finds_play"], row["finds_hand"] = search.play, search.hand
             row["gain"] = max(row["gain"], search.play)
         self._add_spell(card, row)
+        self._add_bounds(card, row, max((sources[way]["amount"] for way in ways), default=0))
+
+    def _add_bounds(self, card: Behaviour, row: Any, most_mana: int) -> None:
+        """What `shortcuts` must allow for, however the card is played."""
+        searches = bool(card.helps and (card.finds or card.draws))
+        is_open_ended = searches or card.bounces or (card.helps and card.is_land)
+        recolours = card.reflects or card.lands_make or (card.instead and card.instead.pay)
+        boosts = bool(is_open_ended or recolours or most_mana > 1)
         row["makes_mana"] = bool(card.choices) and all(card.choices)
-        row["searches"] = card.helps and bool(search or card.draws)
-        most = max((sources[way]["amount"] for way in ways), default=0)
-        is_plain = most <= 1 and not (card.bounces or card.reflects or card.lands_make)
-        row["boosts"] = card.helps or not is_plain or bool(card.instead and card.instead.pay)
+        row["traits"] = layout.BOOSTS * boosts | layout.SEARCHES * searches
+        row["traits"] |= layout.FETCHES * (row["finds_play"] > 0)
+        row["extra_mana"] = layout.UNBOUNDED if is_open_ended else max(most_mana - card.is_land, 0)
+        if not (boosts or card.helps):
+            row["quiet_until"] = limits.TURNS
+        elif not card.is_land and row["help"] != layout.PAYS_FOR_ITSELF:
+            row["quiet_until"] = self.game[0]["costs"][row["help_cost"]]["total"]
 
     def _add_spell(self, card: Behaviour, row: Any) -> None:
         if not card.costs:
@@ -100,9 +112,7 @@ class Tables:
         ):
             symbols = [_bits(symbol) or layout.GENERIC for symbol in cost]
             row["total"], row["symbols"], row["value"] = len(cost), _packed(symbols), value
-            coloured = [symbol for symbol in symbols if symbol != layout.GENERIC]
-            row["coloured"], row["colours"] = len(coloured), len(set(coloured))
-            for key, words in tallies_of(coloured).items():
+            for key, words in tallies_of(coloured_symbols(cost)).items():
                 row[key] = words
         return first, self._cost_count
 
@@ -171,6 +181,10 @@ class Tables:
 def copied(game: Records) -> Records:
     """As bytes, since NumPy copies a record one field at a time."""
     return game.view(np.uint8).copy().view(game.dtype)
+
+
+def coloured_symbols(cost: Mana) -> list[int]:
+    return [_bits(symbol) for symbol in cost if symbol]
 
 
 def _phrases(card: Behaviour) -> list[str]:

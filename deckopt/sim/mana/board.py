@@ -151,6 +151,8 @@ def pays(game: Game, bill: Bill, extra: Extra) -> bool:
         if is_ready:
             most, least = most + source.amount, least + source.sure_amount
             ready = add(ready, one(source.touches))
+    if least < bill[1] <= most and not game.payment_count:
+        least, most = _count_mana(game, bill[2], extra)
     if most < bill[1]:
         return False
     if intricate and not above_zero(bill[0]) and least >= bill[1]:
@@ -158,14 +160,34 @@ def pays(game: Game, bill: Bill, extra: Extra) -> bool:
     return _pays_one_by_one(game, bill, extra) if intricate else short(bill[0], ready) == 0
 
 
+@inlined
+def _count_with(game: Game, extra: Extra) -> int:
+    """Put the extra source just past the permanents. Returns how many sources that makes."""
+    game.board[game.permanents].source, game.board[game.permanents].ready = extra
+    return int(game.permanents + (extra[0] != NO_EXTRA))
+
+
+@routine
+def _count_mana(game: Game, types: int, extra: Extra) -> tuple[int, int]:
+    """At least and at most, now that the conditions are known. A filter may go unfed, and a land
+    with no mana of its own may be granted some.
+    """
+    count = _count_with(game, extra)
+    least = most = 0
+    for place in range(count):
+        source = game.sources[game.board[place].source]
+        if place < game.first_new or game.board[place].ready:
+            mana = source.amount if _may_use(game, place, count, types) else source.sure_amount
+            most += max(mana, game.changes_lands)
+            least += source.sure_amount if source.pay else mana
+    return least, most
+
+
 @routine
 def _pays_one_by_one(game: Game, bill: Bill, extra: Extra) -> bool:
     """Go through the turn in order, so that no mana pays for the spell that brought it."""
     need, total, types = bill
-    count = game.permanents
-    if extra[0] != NO_EXTRA:
-        game.board[count].source, game.board[count].ready = extra
-        count += 1
+    count = _count_with(game, extra)
     game.pooled = first = 0
     store(game.pool_tally, one(0))
     for payment in range(game.payment_count + 1):

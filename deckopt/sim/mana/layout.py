@@ -19,6 +19,7 @@ KINDS = limits.CARD_KINDS + MOST_COMMANDERS
 ROOM = limits.DECK_SIZE + MOST_COMMANDERS + 1
 SOURCES = 400
 COSTS = 800
+CHECKS = 63  # See `shortcuts`.
 EVENTS = 4 * ROOM + 2 * limits.TURNS
 
 # One mana is a byte: a bit for each of WUBRGC that it can be, and this one for generic symbols.
@@ -27,6 +28,10 @@ GENERIC = 64
 
 ALWAYS, NEVER, LANDS, COUNT, EACH, IN_HAND = range(6)  # What a condition tests.
 NO_HELP, GIVES_CARDS, GIVES_MANA, PAYS_FOR_ITSELF = range(4)
+# A card's traits: it can give more than one mana of the colours that it hopes for; it puts a land
+# from the library into play; it is a spell that changes what is drawn.
+BOOSTS, FETCHES, SEARCHES = 1, 2, 4
+UNBOUNDED = 2**20  # As extra mana.
 PLAY, DRAW, BOTH = range(3)
 NO_MULLIGAN, PARIS, LONDON = range(3)
 MULLIGANS, KEEPS, BOTTOMS, TURN, DRAWS, PLAYS, FINDS, CASTS, CYCLES, RETURNS = range(10)
@@ -54,14 +59,11 @@ SOURCE = _record(
 )
 
 COST = _record(
-    "total coloured "  # Numbers of symbols.
-    "colours "  # The number of different coloured symbols.
-    "symbols",
+    "total symbols",
     due=_TALLY,  # Its coloured symbols. The dues of several spells add up.
     # The same, without the sets that have a colour to spare: those ask nothing new of one spell,
     # and would blur the count of the sets that a land helps with.
     need=_TALLY,
-    levels=_TALLY,  # Word i: the sets that need more than i sources.
     value="f8",
 )
 
@@ -77,9 +79,11 @@ CARD = _record(
     "brings touches hopes touches_untapped "  # Over the ways that the present deck has.
     # For `shortcuts`:
     "makes_mana "  # By itself, whatever else is in play.
-    "boosts "  # It can give more than one mana of the colours that it hopes for.
-    "searches "  # It is a spell that changes what is drawn.
-    "findable sure "  # The sets that it can be relied on to touch.
+    "traits findable "
+    "extra_mana "  # The most that it gives beyond one for a land drop.
+    "quiet_until "  # The last turn on which, by itself, it is no more than a plain land or a blank.
+    "sure_checks fixed_checks hoped_checks "  # It counts for these surely, with no choice, at best.
+    "early_checks "  # Its sure checks, if it surely enters untapped on turns 1 to 3.
     "closes "  # Bit t: it surely enters untapped on turn t.
     "reliable_until",  # The last turn on which it is surely a source.
     untapped=CONDITION,  # Whether it can give mana on the turn that it is played.
@@ -93,20 +97,19 @@ _PAYMENT = _record("symbols after")  # Made when the battlefield had `after` per
 # The cards seen by some turn.
 _SEEN = _record(
     "lands most_lands "  # Surely, and at most.
-    "reliable_until has_boost has_fetch has_search "
+    "reliable_until quiet_until extra_mana traits "
     "is_shifted "  # Play may have changed which cards were drawn.
     "closers "  # The turns on which some land surely enters untapped.
-    "early_closers "  # The sets that such lands touch, for turns 1 to 3.
+    "early_checks "  # Those that such lands count for, on turns 1 to 3.
     "ends_well "  # This turn's draw is no land, or one that surely enters untapped.
-    "ends_tapped",
-    fixed=_TALLY,  # The sure colours of the lands that need no choice.
-    open=_TALLY,  # Those of all lands.
-    hoped=_TALLY,
+    "ends_tapped "
+    "sure fixed hoped"  # The checks passed: see `CARD`.
 )
 
 GAME = _record(
     # The rules.
     "kinds commanders start mulligan free_mulligans pairs telling changes_lands last_turn "
+    "first_checks "  # Those that ask for one source.
     # The deck, and its shuffle for one game.
     "size shuffled random draws_first mulligans dealt kept_lands kept_spells lands_to_bottom "
     "has_boosts "
@@ -121,6 +124,8 @@ GAME = _record(
     ready=_TALLY,  # Of those that can be tapped this turn.
     pool_tally=_TALLY,
     wish=_TALLY,  # The most that any spell of the deck needs.
+    checked=("u1", CHECKS),  # The set of colours that each check counts.
+    outcomes=("u1", COSTS),  # By aim.
     rarity=("i8", 6),  # By colour: the cards of the deck that do not make it.
     opening_lands=("u1", HAND),
     opening_spells=("u1", HAND),
@@ -147,5 +152,11 @@ GAME = _record(
 
 # A spell to be cast on a turn. It is played for by its first cost, and any of its costs will do.
 # The aims of a family differ only in turn and generic mana.
-AIM = _record("family turn types first_cost last_cost")
-CASTABLE, EVERY_DROP = 1, 2  # The bits of its outcome.
+AIM = _record(
+    "family turn types first_cost last_cost "
+    "total coloured colours "  # Numbers of symbols, of coloured ones, and of different ones.
+    "checks "
+    "closing_checks "  # The last land must count for one of these, if it pays a coloured symbol.
+    "is_provable"  # By its checks, and with one mana from each land.
+)
+CASTABLE, EVERY_DROP, UNDECIDED = 1, 2, 4  # The bits of its outcome.

@@ -31,16 +31,20 @@ def _word(sets: Iterable[int]) -> int:
 TOUCHES = np.array([_word(s for s in range(64) if s & mana) for mana in range(128)])
 
 
+def sources_needed(coloured: Sequence[int]) -> dict[int, int]:
+    """By set of colours. A set with a colour to spare asks nothing new, and is left out."""
+    inside = {s: [symbol for symbol in coloured if symbol & s == symbol] for s in range(1, 64)}
+    return {s: len(symbols) for s, symbols in inside.items() if reduce(or_, symbols, 0) == s}
+
+
 def tallies_of(coloured: Sequence[int]) -> dict[str, list[int]]:
     """A cost's coloured symbols, as the fields of `layout.COST` hold them."""
-    inside = [[symbol for symbol in coloured if symbol & s == symbol] for s in range(64)]
-    counts = [min(len(symbols), MOST) for symbols in inside]
-    own = [count * (reduce(or_, inside[s], 0) == s) for s, count in enumerate(counts)]
-    return {
-        "due": [_word(s for s in range(64) if counts[s] >> digit & 1) for digit in range(4)],
-        "need": [_word(s for s in range(64) if own[s] >> digit & 1) for digit in range(4)],
-        "levels": [_word(s for s in range(64) if own[s] > level) for level in range(4)],
-    }
+    due = {s: sum(symbol & s == symbol for symbol in coloured) for s in range(64)}
+    return {"due": _tally_of(due), "need": _tally_of(sources_needed(coloured))}
+
+
+def _tally_of(counts: dict[int, int]) -> list[int]:
+    return [_word(s for s, n in counts.items() if min(n, MOST) >> digit & 1) for digit in range(4)]
 
 
 @intrinsic  # type: ignore[untyped-decorator]

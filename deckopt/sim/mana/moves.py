@@ -78,7 +78,7 @@ def appeal(game: Game, source: Record, types: int, view: Outlook) -> int:
     worst_now, worst_later, short_later, wants = view
     touches = planned(source, types)
     rarity = 0
-    for colour in range(6):
+    for colour in range(6 if short_later else 0):
         is_wanted = (touches & short_later) >> (1 << colour) & 1
         rarity = max(rarity, game.rarity[colour] * is_wanted)
     return int(

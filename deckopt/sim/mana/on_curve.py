@@ -17,6 +17,7 @@ from deckopt.sim.mana.layout import (
     NEVER,
     NO_HELP,
     PAYS_FOR_ITSELF,
+    UNDECIDED,
     Game,
     Record,
 )
@@ -44,7 +45,7 @@ from deckopt.sim.mana.moves import (
     start_turn,
 )
 from deckopt.sim.mana.routines import inlined, routine
-from deckopt.sim.mana.shortcuts import UNDECIDED, look_ahead, plain_outcome, study_lands
+from deckopt.sim.mana.shortcuts import look_ahead, plain_outcome, study_lands
 
 _NO_FAMILY = -1
 
@@ -76,23 +77,33 @@ def play_on_curve(
         mulligans += game.mulligans > 0
         _keep_helpers(game)
         look_ahead(game, last_turn)
-        game.line_family, score = _NO_FAMILY, 0.0
+        found, score = 0, 0.0
         for index in range(len(aims)):
-            outcome = UNDECIDED if game.telling else plain_outcome(game, aims[index])
-            if outcome == UNDECIDED:
-                outcome = _play_for(game, aims[index])
-            outcomes[index, outcome] += 1
-            score += weights[index] * (outcome & CASTABLE)
+            game.outcomes[index] = UNDECIDED if game.telling else plain_outcome(game, aims[index])
+            found |= game.outcomes[index]
+        if found & UNDECIDED:
+            _play_undecided(game, aims)
+        for index in range(len(aims)):
+            outcomes[index, game.outcomes[index]] += 1
+            score += weights[index] * (game.outcomes[index] & CASTABLE)
         sums[column] += score
         column = column + 1 if column + 1 < len(sums) else 0
     return mulligans
 
 
 @inlined
+def _play_undecided(game: Game, aims: NDArray[np.void]) -> None:
+    game.line_family = _NO_FAMILY
+    for index in range(len(aims)):
+        if game.outcomes[index] == UNDECIDED:
+            game.outcomes[index] = _play_for(game, aims[index])
+
+
+@inlined
 def _keep_helpers(game: Game) -> None:
     """No other spell is cast in these games, so no line need look at one."""
     count = 0
-    for place in range(game.kept_spells):
+    for place in range(game.kept_spells * game.has_boosts):
         game.opening_spells[count] = game.opening_spells[place]
         count += game.cards[game.opening_spells[place]].is_cast
     game.kept_spells = count
@@ -101,7 +112,7 @@ def _keep_helpers(game: Game) -> None:
 @routine
 def _play_for(game: Game, aim: Record) -> int:
     """A line that no deadline has shaped serves a later aim with the same colours as well."""
-    need, total = load(game.costs[aim.first_cost].need), game.costs[aim.first_cost].total
+    need = load(game.costs[aim.first_cost].need)
     if game.line_family != aim.family:
         _begin(game, need, aim)
     while game.turn < aim.turn:
@@ -113,7 +124,7 @@ def _play_for(game: Game, aim: Record) -> int:
         game.drops += game.dropped
         game.turn += 1
         start_turn(game, game.turn, aim.types)
-        if not game.has_boosts and game.drops + ahead < min(aim.turn, total):
+        if not game.has_boosts and game.drops + ahead < min(aim.turn, aim.total):
             return 0
     has_land = game.land_count > 0 and (game.lands_in_play > 0 or _has_playable_land(game))
     castable = _can_finish(game, aim)
@@ -170,7 +181,9 @@ def _can_finish(game: Game, aim: Record) -> bool:
 @routine
 def _drop_land(game: Game, need: Tally, types: int, ahead: int) -> None:
     """Play a land, with `ahead` more to come before the spell is due."""
-    place = 0 if game.land_count == 1 else _choose_land(game, need, types, ahead)
+    place = game.land_count - 1
+    if place > 0:
+        place = _choose_land(game, need, types, ahead)
     if place < 0 or not is_playable(game, game.cards[game.lands[place]]):
         return
     card = game.cards[game.lands[place]]
@@ -233,7 +246,7 @@ def _land_to_save(game: Game, worst_sets: int, types: int, ahead: int) -> int:
     return choice
 
 
-@routine
+@inlined
 def _helper_within_reach(game: Game, place: int) -> int:
     """The most help that this land seems to make castable now, and that is not without it."""
     land = game.cards[game.lands[place]]

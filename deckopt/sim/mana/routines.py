@@ -17,6 +17,9 @@ from numba.extending import lower_builtin
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# numba spells out the whole record for each signature that does not fit, and most do not.
+types.Record.__repr__ = functools.cache(types.Record.__repr__)
+
 
 def inlined(function: Function) -> Function:
     """Copied into each caller."""
@@ -54,11 +57,25 @@ def _widened(kind: Any) -> Any:
 
 
 def _translate(function: Callable[..., Any], arguments: Any, inline: bool) -> Any:
-    flags = compiler.Flags()
+    flags = _Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.error_model, flags.forceinline, flags.nrt = "numpy", inline, False
+    flags.error_model, flags.nrt = "numpy", False
     library = cpu_target.target_context.codegen().create_library(function.__name__)
     library._optimize_final_module = lambda: None
     library._finalize_final_module = lambda: setattr(library, "_finalized", True)
     contexts = cpu_target.typing_context, cpu_target.target_context
-    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library=library)
+    done = compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library=library)
+    # The loops are a few cards long, so unrolling them would only slow the game and the compiler.
+    attribute = "alwaysinline" if inline else "optsize"
+    library.get_function(done.fndesc.mangled_name).add_function_attribute(attribute)
+    return done
+
+
+class _Flags(compiler.Flags):  # type: ignore[misc]
+    """numba compares flags many times for each operator. Only those that were set can differ."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Flags) and bool(self._values == other._values)
+
+    def __hash__(self) -> int:
+        return len(self._values)
