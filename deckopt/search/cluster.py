@@ -21,7 +21,7 @@ except ImportError:
         '--scheduler needs the dask extra. In the deckopt folder, run: pip install ".[dask]"'
     ) from None
 
-_ANSWER_SECONDS = 4  # How long the scheduler may take to answer.
+_ANSWER_SECONDS = 3  # How long the scheduler may take to answer.
 _SILENCE_SECONDS = 2  # How long without a result before it is asked.
 _EMPTY_SECONDS = 30  # How long a cluster may be without workers, which may be restarting.
 
