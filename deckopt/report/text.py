@@ -107,7 +107,7 @@ def score_format(largest: float, margin: float = 0.0) -> str:
     """Nine digits for an exact score; for a sampled one, down to two digits of its margin."""
     decimals = 9 - (len(str(int(abs(largest)))) if 1 <= abs(largest) < math.inf else 0)
     if 0 < abs(largest) < 1e-4:
-        decimals = min(5 - math.floor(math.log10(abs(largest))), 15)
+        decimals = min(5 - math.floor(math.log10(abs(largest))), 16)
     if 0 < margin < math.inf:
         decimals = min(decimals, 1 - math.floor(math.log10(margin)))
     return f".{max(decimals, 0)}f"

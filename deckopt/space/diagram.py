@@ -5,6 +5,7 @@ many beginnings of a deck that leave the same slack share one node, and the grap
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,19 +37,23 @@ class Diagram:
         edges, nodes = _grow(least, most, weights, bounds)
         beyond = np.ones(nodes[-1], dtype=object)
         for (parent, count, child), width in zip(edges[::-1], nodes[-2::-1], strict=True):
-            alive = beyond[child] > 0
+            alive = (beyond > 0)[child]
             parent, count, child = parent[alive], count[alive], child[alive]
             first = np.searchsorted(parent, np.arange(width + 1))
             self._layers.insert(0, _Layer(first, count, child, beyond[child]))
             beyond = np.diff(_running_total(beyond[child])[first])
         self.count = int(beyond[0])
-        self._ladders = [_ladder(layer) for layer in self._layers]
-        self._totals: list[Integers] = []
+
+    @cached_property
+    def _ladders(self) -> list[NDArray[np.float64]]:
+        return [_ladder(layer) for layer in self._layers]
+
+    @cached_property
+    def _totals(self) -> list[Integers]:
+        return [_running_total(layer.decks).astype(np.int64) for layer in self._layers]
 
     def between(self, start: int, stop: int) -> Integers:
         """The decks numbered from `start` up to `stop`, in lexicographic order."""
-        if not self._totals:
-            self._totals = [_running_total(layer.decks).astype(np.int64) for layer in self._layers]
         node = number = np.zeros(1, np.int64)  # `number` is that of the first deck beyond a node.
         steps = []
         for layer, total in zip(self._layers, self._totals, strict=True):
@@ -118,8 +123,8 @@ def _running_total(decks: NDArray[np.object_]) -> NDArray[np.object_]:
 
 def _ladder(layer: _Layer) -> NDArray[np.float64]:
     """For each edge, its node plus the share of that node's decks up to and with this edge."""
-    total = _running_total(layer.decks)
     node = np.repeat(np.arange(len(layer.first) - 1), np.diff(layer.first))
-    before, after = total[layer.first[node]], total[layer.first[node + 1]]
-    ladder: NDArray[np.float64] = node + ((total[1:] - before) / (after - before)).astype(float)
+    decks = layer.decks.astype(float)
+    total = np.append(0, np.cumsum(decks / np.bincount(node, decks)[node]))
+    ladder: NDArray[np.float64] = node + (total[1:] - total[layer.first[node]]).clip(0, 1)
     return ladder

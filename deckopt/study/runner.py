@@ -4,7 +4,7 @@ import dataclasses
 import platform
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -187,6 +187,7 @@ def _scoring(plan: Plan) -> list[Any]:
     return [objective.version, getattr(objective, "fingerprint", ""), plan.method, speeds]
 
 
+@cache
 def _versions() -> dict[str, str]:
     packages = {name: version(name) for name in ("deckopt", "numpy", "numba")}
     return {"python": platform.python_version(), **packages}

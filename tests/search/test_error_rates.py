@@ -22,7 +22,7 @@ def covers(objective, ranked):
     "objective", [Bowl(steepness=0.0, own_luck=3.0, skewed=True), Coin(chance=0.99)], ids=repr
 )
 def test_the_winner_of_a_starved_search_is_covered(objective):
-    found = points(200, EQUAL_200, objective, searcher="random", games=3000)
+    found = points(200, EQUAL_200, objective, searcher="grid", games=3000)
     assert np.mean([covers(objective, point.ranking[0]) for point in found]) >= 0.95
 
 
