@@ -178,13 +178,13 @@ def plain_outcome(game: Game, aim: Record) -> int:
 
 @inlined
 def _surely_wins(game: Game, aim: Record) -> bool:
-    turn, opening = aim.turn, game.seen[0]
+    turn = aim.turn
     seen = game.seen[turn - 1 + game.seen[turn].ends_well]
-    # A choice of colour is no guess if only one is wanted, or if the first hand has them all.
+    # A choice of colour is no guess if only one is wanted, or if turn one shows them all.
     is_paid = aim.checks & ~(seen.fixed | seen.sure * (aim.colours <= 1)) == 0
-    is_paid |= aim.checks & ~opening.sure == 0
+    is_paid |= aim.checks & ~game.seen[1].sure == 0
     is_paid &= (aim.coloured <= _TARGETS) | (seen.traits & FETCHES == 0)
-    is_paid &= (aim.coloured <= opening.lands) | (game.lands_to_bottom == 0)
+    is_paid &= (aim.coloured <= game.seen[0].lands) | (game.lands_to_bottom == 0)
     closes = seen.closers >> turn & (aim.coloured < turn) | seen.early_checks & aim.closing_checks
     has_lands = min(seen.lands, seen.reliable_until) >= turn
     return bool(aim.is_provable & is_paid & (closes != 0) & has_lands)
