@@ -22,8 +22,10 @@ class Usage(NamedTuple):
 
 def measure() -> list[Row]:
     call("run limited-curve")
-    one, two = (_least(f"{SAMPLED} 200M --workers {count}") for count in (1, 2))
-    short, long = (_least(f"{SAMPLED} {games} --workers 2") for games in ("50M", "500M"))
+    # In turns, so that other load falls on both alike.
+    pairs = [[usage(f"{SAMPLED} 50M --workers {count}") for count in (1, 2)] for _ in range(7)]
+    one, two = map(min, zip(*pairs, strict=True))
+    short, long = (_least(f"{SAMPLED} {games} --workers 2") for games in ("20M", "200M"))
     return [
         Row(
             "Two workers against one",

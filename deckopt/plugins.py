@@ -1,9 +1,14 @@
 """Finds objectives, searchers and games by name, and imports them only when asked."""
 
+import functools
 import pkgutil
-from typing import Any, Literal, NamedTuple
+import sys
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from deckopt.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 Kind = Literal["objective", "list-objective", "searcher", "game"]
 
@@ -58,13 +63,19 @@ BUILT_IN: dict[Kind, dict[str, Plugin]] = {
 
 def available(kind: Kind) -> dict[str, Plugin]:
     """The built-ins, then whatever installed packages add as `deckopt.<kind>s` entry points."""
-    from importlib.metadata import entry_points
-
     found = dict(BUILT_IN[kind])
-    for point in entry_points(group=f"deckopt.{kind}s"):
+    for point in _entry_points(*sys.path).select(group=f"deckopt.{kind}s"):
         package = point.dist.name if point.dist else point.module
         found.setdefault(point.name, Plugin(f"{point.module}:{point.attr}", f"From {package}"))
     return found
+
+
+@functools.cache
+def _entry_points(*path: str) -> "EntryPoints":
+    """Reading them opens a file of every installed package, so it is done once for each path."""
+    from importlib.metadata import EntryPoints, distributions
+
+    return EntryPoints(point for package in distributions() for point in package.entry_points)
 
 
 def load(kind: Kind, name: str) -> Any:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -49,7 +50,9 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(Exception):  # A damaged file can raise anything; compiling mends it.
-            return super().load_overload(signature, context)
+            # numba would first import all that it can compile, which takes half a second.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         with suppress(OSError):
             self.flush()
         return None
