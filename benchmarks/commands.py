@@ -23,7 +23,7 @@ class Usage(NamedTuple):
 def measure() -> list[Row]:
     call("run limited-curve")
     # In turns, so that other load falls on both alike.
-    pairs = [[usage(f"{SAMPLED} 50M --workers {count}") for count in (1, 2)] for _ in range(7)]
+    pairs = [[usage(f"{SAMPLED} 200M --workers {count}") for count in (1, 2)] for _ in range(5)]
     one, two = map(min, zip(*pairs, strict=True))
     short, long = (_least(f"{SAMPLED} {games} --workers 2") for games in ("20M", "200M"))
     return [

@@ -5,6 +5,7 @@ import platform
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
 from functools import cache, partial
+from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
@@ -117,6 +118,8 @@ class Runner:
     def _session(self, job: _Job, number: int, pool: Workers) -> Session:
         points = len(self._request.points)
         label = f"{self._run.id if self._run else self._request.title}, point {number + 1}"
+        if not job.plan.exact:  # Loading scipy is start-up, so it comes before the clock.
+            import_module("deckopt.stats.intervals")
         meter = Meter(pool, self._journal)
         plan = dataclasses.replace(job.plan, label=label)
         session = job.begin(plan, meter)
