@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks.harness import Row, best_seconds
@@ -22,19 +24,9 @@ class Usage(NamedTuple):
 
 def measure() -> list[Row]:
     call("run limited-curve")
-    # In turns, so that other load falls on both alike.
-    pairs = [[usage(f"{SAMPLED} 200M --workers {count}") for count in (1, 2)] for _ in range(5)]
-    one, two = map(min, zip(*pairs, strict=True))
     short, long = (_least(f"{SAMPLED} {games} --workers 2") for games in ("20M", "200M"))
     return [
-        Row(
-            "Two workers against one",
-            one.seconds / two.seconds,
-            "×",
-            1.8,
-            1.95,
-            f"{one.seconds:.2f} s against {two.seconds:.2f} s",
-        ),
+        _two_workers(),
         Row("`deckopt --help`", best_seconds(lambda: call("--help"), 10), "s", 0.3, 0.15),
         Row("`deckopt list`", best_seconds(lambda: call("list"), 10), "s", 0.3, 0.15),
         Row("`deckopt run limited-curve`", best_seconds(lambda: call("run limited-curve")), "s", 3),
@@ -66,6 +58,18 @@ def usage(words: str) -> Usage:
         peak = os.wait4(process.pid, 0)[2].ru_maxrss
     unit = 1 if sys.platform == "darwin" else 1024
     return Usage(result["results"][0]["seconds"], peak * unit / 1e6)
+
+
+def _two_workers() -> Row:
+    """In rounds, since a shared machine's speed drifts. Two programs show what its cores can do."""
+    ratios, limits, alone = [], [], f"{SAMPLED} 100M --workers 1"
+    for _ in range(7):
+        one, two = usage(alone).seconds, usage(f"{SAMPLED} 100M --workers 2").seconds
+        with ThreadPoolExecutor(2) as pool:
+            limits.append(sum(one / each.seconds for each in pool.map(usage, [alone] * 2)))
+        ratios.append(one / two)
+    detail = f"the median of 7 rounds; two separate programs reach {median(limits):.2f}×"
+    return Row("Two workers against one", median(ratios), "×", 1.8, 1.95, detail)
 
 
 def _least(words: str) -> Usage:
