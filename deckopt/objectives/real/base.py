@@ -1,5 +1,6 @@
 """What the objectives for real cards share: their cards, their options and their sampling."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, get_args
@@ -108,13 +109,13 @@ class RealCards(Objective):
                 self._play(game, deck, seed, games, row)
         return sums
 
+    @abstractmethod
     def _new_game(self) -> "Records":
         """A record for one thread to play in."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _play(self, game: "Records", deck: Deck, seed: int, games: range, sums: Scores) -> None:
         """Add the score of game g to `sums[g % len(sums)]`."""
-        raise NotImplementedError
 
     def _properties(self, name: str) -> Mapping[str, Any]:
         return self.setup.properties.get(name, {})
