@@ -1,15 +1,13 @@
 """The curve engines: lanes against C++, whole grids in closed form, and the lanes' bias."""
 
-import json
-import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
 import deckopt
+from benchmarks.commands import usage
 from benchmarks.harness import Row, best_seconds, build_cpp
 from deckopt.objectives.base import BATCHES, Setup
 from deckopt.objectives.curve import scores
@@ -26,7 +24,7 @@ def measure() -> list[Row]:
         program = build_cpp("curve", Path(folder))
         five_turn = _against_cpp([program, "five-turn"], FIVE_TURNS, LIMITED, 2_560_000)
         discount = _against_cpp([program, "discount"], scores.DiscountIndex(), DISCOUNTED, 640_000)
-    seconds, megabytes = _whole_command("board-mana-60")
+    seconds, megabytes = usage("run board-mana-60 --searcher grid --json")
     return [
         Row(
             "Sampled five-turn curve, one core, against C++",
@@ -94,13 +92,3 @@ def _against_cpp(command: list, objective: Curve, deck: list[int], games: int) -
 def _grid_seconds(study: str) -> float:
     """A whole run on one core, with nothing kept from an earlier one but compiled code."""
     return best_seconds(lambda: deckopt.run(study, searcher="grid", workers=1))
-
-
-def _whole_command(study: str) -> tuple[float, float]:
-    """The seconds that a run reports, and the megabytes that its process needs."""
-    command = [sys.executable, "-m", "deckopt", "run", study, "--searcher", "grid", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        result = json.load(process.stdout)
-        usage = os.wait4(process.pid, 0)[2]
-    unit = 1 if sys.platform == "darwin" else 1024
-    return result["results"][0]["seconds"], usage.ru_maxrss * unit / 1e6

@@ -46,7 +46,10 @@ class Evaluator:
         self.covered_space = False
         # Told how much will have been spent, before it is.
         self.on_spend: Callable[[float], None] = lambda total: None
-        self.scorer, self.unpaired = self._scorers(plan, meter)
+        seed = None if plan.exact else derive_seed(plan.seed, Purpose.SEARCH)
+        own_seed = derive_seed(plan.seed, Purpose.UNPAIRED_SEARCH)
+        self.scorer = Scorer(plan.objective, meter, seed)
+        self.unpaired = Scorer(plan.objective, meter, own_seed, paired=False)
         self._meter = meter
         self._recommended: list[Key] = []
 
@@ -142,12 +145,6 @@ class Evaluator:
             scores = self.scorer.score([over, *(decks[row] for row in rows)], int(games[rows[0]]))
             parts.append(scores[1:] - scores[0])
         return Estimates.join(parts)[np.argsort(np.concatenate(groups))]
-
-    @staticmethod
-    def _scorers(plan: Plan, meter: Meter) -> tuple[Scorer, Scorer]:
-        seed = None if plan.exact else derive_seed(plan.seed, Purpose.SEARCH)
-        own = derive_seed(plan.seed, Purpose.UNPAIRED_SEARCH)
-        return Scorer(plan.objective, meter, seed), Scorer(plan.objective, meter, own, paired=False)
 
     def _legal(self, decks: ArrayLike) -> Decks:
         rows = np.asarray(decks)
