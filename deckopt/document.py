@@ -5,9 +5,16 @@ All strings are plain text: each renderer escapes them for its own medium.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 Cell = str | int | float | None
+
+
+class Answer(str):
+    """The paragraph that opens a report. Its first line is the answer, in one sentence."""
+
+    def __new__(cls, *lines: str) -> Self:
+        return super().__new__(cls, "\n".join(filter(None, lines)))
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,7 @@ class Bars:
     label_axis: str = ""  # What the labels are,
     value_axis: str = ""  # and what the bars measure.
     unbinned: "Bars | None" = None  # For a plot, which has room for more bars than a table.
+    key: str = ""  # To the names of the series.
 
 
 @dataclass(frozen=True)

@@ -14,20 +14,35 @@ from deckopt.cli import build, cards, decklists, mana_base, studies
 from deckopt.cli.output import inform, logged_warnings, warn
 from deckopt.errors import InputError, suggest
 
+_LONGEST_HELP = 100
+
 # In the order of the help.
-COMMANDS = [
-    *(studies.run, studies.evaluate, studies.compare, studies.replay),
-    *(studies.explain, studies.report, studies.resume, studies.remove),
-    *(studies.list_all, studies.new, decklists.show, decklists.deckcheck, decklists.odds),
-    *(mana_base.mana, mana_base.lands, mana_base.tune, decklists.goldfish, decklists.keep),
-    build.build,
-    cards.command,
-]
+SECTIONS = {
+    "Improve a decklist": [mana_base.mana, mana_base.lands, mana_base.tune, build.build],
+    "Play it, or check it": [
+        *(decklists.goldfish, decklists.keep, decklists.odds),
+        *(decklists.deckcheck, decklists.show),
+    ],
+    "Find the best deck of a study": [
+        *(studies.list_all, studies.new, studies.run, studies.evaluate),
+        *(studies.explain, studies.replay, studies.compare),
+    ],
+    "Stored runs and card data": [studies.report, studies.resume, studies.remove, cards.command],
+}
+COMMANDS = [command for commands in SECTIONS.values() for command in commands]
 
 
 class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))  # So that the sections line up.
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{c.name:{width}}", c.get_short_help_str(_LONGEST_HELP)) for c in commands]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in self.commands:

@@ -1,8 +1,11 @@
 """Turning values into plain text, the same way for every medium."""
 
+import json
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
@@ -58,6 +61,12 @@ def cell_text(value: Cell, specification: str = "") -> str:
     return text if text.strip("-0.%") else text.removeprefix("-")  # No "-0.00".
 
 
+def setting_cell(value: Any) -> Cell:
+    """A setting as the study spells it."""
+    plain = isinstance(value, str | int | float | None) and not isinstance(value, bool)
+    return value if plain else json.dumps(value, ensure_ascii=False)
+
+
 def cell_texts(table: Table) -> list[list[str]]:
     return [
         [cell_text(value, column.format) for value, column in zip(row, table.columns, strict=True)]
@@ -80,6 +89,10 @@ def bars_table(bars: Bars) -> Table:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def rounded(number: float) -> str:

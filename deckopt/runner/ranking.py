@@ -31,6 +31,7 @@ def stated_goal(plan: Plan) -> StatedGoal:
     return StatedGoal(
         require=list(dict.fromkeys(each.text for each in plan.goal.requirements)),
         pareto={aim.name: "max" if aim.sign > 0 else "min" for aim in plan.goal.pareto},
+        across="worst" if plan.goal.is_worst_case else None,
     )
 
 

@@ -115,9 +115,8 @@ def _sampled_scope(point: Ranking) -> str:
 
 def _amount(point: Ranking, bound: float) -> str:
     """Two digits, rounded up, since it is a bound."""
-    value, unit = (
-        (100 * bound, " percentage points") if point.objective.probability else (bound, "")
-    )
+    is_share = point.objective.probability or point.goal.across == "worst"
+    value, unit = (100 * bound, " percentage points") if is_share else (bound, "")
     if value <= 0:
         return f"0{unit}"
     if not 1e-12 < value < 1e15:

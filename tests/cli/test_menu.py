@@ -62,7 +62,7 @@ def test_a_whole_session(tmp_path):
         menu.send(ESCAPE)
 
         menu.pick(title, "Run")
-        menu.read("turns=3, start=draw", "Searcher: grid", "Claim: global")
+        menu.read("turns=3, start=draw", "The grid search", "the best of all")
         menu.pick(title, "Look")
         menu.wait_for("Which deck?")
         menu.send(DOWN, ENTER)

@@ -84,7 +84,7 @@ def test_two_lists_and_swaps_give_the_same_paired_difference(cli, write_list):
     for change in (two, swaps["differences"]["on_curve"]):
         assert change["change"] == pytest.approx(exact, abs=4 * change["se"])
         assert change["se"] < swaps["spells"][0]["se"]
-    assert ", better (+" in cli("mana", path, other, *QUICK).stdout
+    assert "for the better: you cast" in cli("mana", path, other, *QUICK).stdout
     assert "no clear difference" in cli("mana", path, path, *QUICK).stdout
 
 

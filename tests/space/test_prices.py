@@ -93,7 +93,9 @@ def test_a_listed_space_is_claimed_whole_but_its_estimate_is_not_called_exact(sm
     estimated = deckopt.run(study, objective=Bowl())
     assert (estimated.results[0].claim, estimated.best) == ("global", exact.best)
     assert "of all legal decks, roughly" in estimated.results[0].summary
-    assert any("Every legal deck in" in str(b) for b in outcomes.document(estimated).blocks)
+    assert any(
+        "scored every legal deck exactly" in str(b) for b in outcomes.document(estimated).blocks
+    )
 
 
 def test_integer_programming_finds_what_the_walk_misses(small, monkeypatch):

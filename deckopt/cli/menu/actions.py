@@ -83,13 +83,13 @@ class StudyMenu:
         keys = sweep.short_keys(points)
         options = [Option(each, sweep.point_name(each, keys)) for each in points]
         point = choose("At which point?", options) if len(points) > 1 else points[0]
-        digits = ranking.format_for(point.ranking)
+        digits = ranking.format_for(point.ranking, ranking.score_in(point))
         decks = [
             Option(d, f"{d.rank:>2}  {d.score:{digits}}", short_label(d.deck) or spelled(d.deck))
             for d in point.ranking
         ]
         deck = choose("Which deck?", decks)
-        deliver(ranking.describe_deck(deck, point.is_sampled, point.objective.score_name))
+        deliver(ranking.describe_deck(deck, point))
         arguments = self._arguments | {"settings": self._arguments["settings"] | point.settings}
         for game in count():
             inform("")

@@ -80,6 +80,7 @@ def _bars(bars: Bars, axes: Axes) -> None:
         axes.set_ylim(len(places) - 0.4, -0.6)
     names.set_label_text(clipped(bars.label_axis, _LONGEST_LABEL))
     figures.set_label_text(clipped(bars.value_axis, _LONGEST_LABEL))
+    axes.set_xlabel(_wrapped(f"{axes.get_xlabel()}\n{bars.key}", axes))
     figures.grid(True)
     if bars.format.endswith("%"):
         figures.set_major_formatter(PercentFormatter(1))
@@ -109,7 +110,7 @@ def _intervals(chart: Intervals, axes: Axes) -> None:
         axes.set_xlim(left=-floor / 4)
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:g}")
     if chart.format.endswith("%"):
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 12) + 0:.9g}%")
     figures = axes.secondary_yaxis("right")
     figures.set_yticks(places, [cell_text(value, chart.format) for value in chart.values])
     figures.spines["right"].set_visible(False)
@@ -223,7 +224,7 @@ def _surface(chart: Surface, axes: Axes) -> None:
         painted = axes.contourf(*edges, grid, levels, **colours)
     else:
         painted = axes.scatter(xs, ys, c=zs, marker="s", s=40, **colours)
-    axes.figure.colorbar(painted, ax=axes, ticks=levels, format="%.5g", label="score")
+    axes.figure.colorbar(painted, ax=axes, ticks=levels, format="%.5g")
     axes.xaxis.set_major_locator(_whole_ticks())
     axes.yaxis.set_major_locator(_whole_ticks())
     for x, y in peaks(scores, chart.higher_is_better):

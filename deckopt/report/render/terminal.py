@@ -18,7 +18,7 @@ from rich.console import Console, ConsoleOptions, Group, JustifyMethod, Renderab
 from rich.segment import Segment, Segments
 from rich.text import Text
 
-from deckopt.document import Bars, Block, Document, Table, Tree
+from deckopt.document import Answer, Bars, Block, Document, Table, Tree
 from deckopt.report.formatting import (
     GAP,
     bars_table,
@@ -41,9 +41,14 @@ def render(document: Document) -> str:
     terminal = sys.stdout.isatty()
     colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     # A file or a pipe has no width, and tools that read lines want them whole.
-    width = shutil.get_terminal_size().columns if terminal or "COLUMNS" in os.environ else UNLIMITED
+    size = shutil.get_terminal_size()
+    width = size.columns if terminal or "COLUMNS" in os.environ else UNLIMITED
     printer = Printer(width, sys.stdout.encoding or "utf-8", colour)
-    return printer.text(document.blocks, document.title)
+    text = printer.text(document.blocks, document.title)
+    answers = [block for block in document.blocks if isinstance(block, Answer)]
+    if terminal and answers and text.count("\n") >= size.lines:  # They have scrolled out of sight.
+        text += "\n" + printer.text(answers, "In short")
+    return text
 
 
 class Printer:

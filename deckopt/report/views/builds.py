@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from deckopt.cards.card import COLOURS, colour_name
-from deckopt.document import Bars, Block, Cell, Column, Document, Table
+from deckopt.document import Answer, Bars, Block, Cell, Column, Document, Table
+from deckopt.report.formatting import counted
 from deckopt.report.views import ranking, run
 from deckopt.report.views.deck_columns import Series, tabulate
 from deckopt.results import Build, Result
 
 _MEANING = (
-    "The score is the worth of the spells that a deck gets to cast, with earlier turns counting "
+    "Pool value is the worth of the spells that a deck gets to cast, with earlier turns counting "
     "more. It knows each card's rating and mana, but not how cards work together."
 )
 _FIGURES = ("rank", "colours", "splash", "score", "se", "low", "high", "gap", "verdict", "baseline")
@@ -18,11 +19,15 @@ _FIGURES = ("rank", "colours", "splash", "score", "se", "low", "high", "gap", "v
 
 def document(result: Result) -> Document:
     point, (first, *others) = result.results[0], result.builds
-    blocks: list[Block] = ["This run is unfinished. These are the best builds so far."]
-    blocks = blocks * (not result.finished) + [_overview(result), _in_full(first), *point.tables]
+    creatures, lands = counted(first.creatures, "creature"), sum(first.lands.values())
+    answer = Answer(
+        f"Play {_name(first)}, with {creatures} and {lands} lands: build 1 below.",
+        "This run is unfinished, so these are the best builds so far." * (not result.finished),
+        point.summary,
+    )
+    blocks: list[Block] = [answer, _overview(result), _in_full(first), *point.tables]
     blocks += [_changes(first, each) if each.baseline else _in_full(each) for each in others]
     blocks += [_curves(result.builds), *result.notes, f"{_MEANING}\n{run.method_text([point])}"]
-    blocks.append(f"Build 1 is {_name(first)}. {point.summary}")
     title = result.title + " (unfinished)" * (not result.finished)
     files = {".txt": first.decklist}
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)
@@ -35,20 +40,21 @@ def _name(build: Build) -> str:
 
 
 def _overview(result: Result) -> Table:
-    builds, best = result.builds, result.builds[0].score or 1
+    builds, point = result.builds, result.results[0]
+    best = builds[0].score or 1  # Gaps are shares of it, like the changes in the other tables.
     short = ["".join(c for c in b.colours if c not in b.splash) + b.splash.lower() for b in builds]
     series = [
         Series("#", [build.rank for build in builds]),
         Series("Colours", short),
         Series("Creatures", [build.creatures for build in builds]),
         Series("Lands", [sum(build.lands.values()) for build in builds]),
-        *ranking.score_series(result.results[0].ranking, sampled=True),
+        *ranking.score_series(point.ranking, True, ranking.score_in(point)),
         Series("Gap", [None, *(build.gap / best for build in builds[1:])], ".1%"),
         Series("Verdict", [build.verdict for build in builds]),
     ]
     if any(build.baseline for build in builds):
         series.append(Series("", ["your deck" * build.baseline for build in builds]))
-    return tabulate("", series)
+    return tabulate("", series, ranking.verdict_key(point))
 
 
 def _in_full(build: Build) -> Table:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from deckopt.document import Block, Document, Intervals, Lines, Table
-from deckopt.report.formatting import counted, rounded, score_format
+from deckopt.document import Answer, Block, Document, Intervals, Lines, Table
+from deckopt.report.formatting import counted, listed, rounded
 from deckopt.report.views.deck_columns import Series, spelled, tabulate
-from deckopt.report.views.run import measure_text
+from deckopt.report.views.scores import score_of, scored_by
 from deckopt.results import Comparison, SearcherRecord, Standing
 
 SHEET = (
@@ -25,15 +25,13 @@ _LEVEL = 0.05  # Of the test behind the verdicts.
 
 def document(comparison: Comparison) -> Document:
     searchers = comparison.searchers
-    budget = f"{rounded(comparison.budget)} {comparison.budget_unit}"
-    blocks: list[Block] = [
-        f"{counted(comparison.repeats, 'repeat')} each, at a budget of {budget}."
-    ]
-    if not comparison.finished:
-        blocks.append("This comparison is unfinished. Only the repeats that ended are counted.")
+    unfinished = "This comparison is unfinished. Only the repeats that ended are counted."
+    unfinished *= not comparison.finished
+    blocks: list[Block] = [Answer(unfinished)]
     if searchers:
-        blocks += [_standings(comparison), *_duels(comparison), *_charts(comparison)]
-        blocks += [_yardstick(comparison), *comparison.notes, _conclusion(comparison)]
+        blocks = [Answer(*_conclusion(comparison), unfinished), _standings(comparison)]
+        blocks += [*_duels(comparison), *_charts(comparison), *comparison.notes]
+        blocks.append(_method(comparison))
     sheet = tabulate(
         comparison.title,
         [Series(name, [getattr(searcher, name) for searcher in searchers]) for name in SHEET],
@@ -42,16 +40,18 @@ def document(comparison: Comparison) -> Document:
     return Document(title, blocks, comparison.to_dict(), sheet, comparison.command)
 
 
-def _regret_format(comparison: Comparison) -> str:
+def regret_format(comparison: Comparison) -> str:
     """Two digits of the smallest regret that is not zero, within reason."""
     regrets = [s.mean_regret for s in comparison.searchers if s.mean_regret > 1e-7]
-    return score_format(comparison.best_score, min(regrets, default=0.01))
+    return score_of(comparison.objective).digits(comparison.best_score, min(regrets, default=0.01))
 
 
 def _standings(comparison: Comparison) -> Table:
-    searchers, digits = comparison.searchers, _regret_format(comparison)
+    searchers, digits = comparison.searchers, regret_format(comparison)
     spans = [
-        None if s.regret_low is None else f"{s.regret_low:{digits}}–{s.regret_high:{digits}}"
+        None
+        if s.regret_low is None
+        else f"{s.regret_low:{digits}}".rstrip("%") + f"–{s.regret_high:{digits}}"
         for s in searchers
     ]
     series = [
@@ -64,7 +64,8 @@ def _standings(comparison: Comparison) -> Table:
     if any(s.mean_games for s in searchers):
         series.append(Series("Games", [s.mean_games for s in searchers], ",.0f"))
     series.append(Series("Seconds", [s.mean_seconds for s in searchers], ".2f"))
-    return tabulate("", series, "Regret is how far a searcher's pick scores behind the best deck.")
+    score = score_of(comparison.objective).word
+    return tabulate("", series, f"Regret is how far a pick is behind the best deck, in {score}.")
 
 
 def _duels(comparison: Comparison) -> list[Table]:
@@ -88,8 +89,15 @@ def _duels(comparison: Comparison) -> list[Table]:
 def _charts(comparison: Comparison) -> list[Block]:
     searchers, unit = comparison.searchers, comparison.budget_unit
     charts: list[Block] = [regret_chart(comparison, "Mean regret with 95 % intervals")]
-    if series := {s.name: s.regret_by_budget for s in searchers if s.regret_by_budget}:
-        charts.append(Lines("Regret against budget", unit, "mean regret", series, logarithmic=True))
+    score = score_of(comparison.objective)
+    series = {
+        s.name: [(spent, score.scale * regret) for spent, regret in s.regret_by_budget]
+        for s in searchers
+        if s.regret_by_budget
+    }
+    if series:
+        axis = "Mean regret" + ", %" * score.is_percent
+        charts.append(Lines("Regret against budget", unit, axis, series, logarithmic=True))
     return charts + solved_chart(searchers, unit)
 
 
@@ -101,9 +109,9 @@ def regret_chart(comparison: Comparison, title: str) -> Intervals:
         [s.mean_regret for s in searchers],
         [s.mean_regret if s.regret_low is None else s.regret_low for s in searchers],
         [s.mean_regret if s.regret_high is None else s.regret_high for s in searchers],
-        _regret_format(comparison),
+        regret_format(comparison),
         dots=[s.regrets for s in searchers],
-        value_axis="Regret: the distance behind the best deck",
+        value_axis=f"Regret: {score_of(comparison.objective).word} behind the best deck",
         logarithmic=True,
     )
 
@@ -116,42 +124,46 @@ def solved_chart(searchers: Sequence[SearcherRecord | Standing], unit: str) -> l
     return [Lines(title, unit, "searches at the best deck", series, bands=bands)] if curves else []
 
 
-def _yardstick(comparison: Comparison) -> str:
-    exact = comparison.rescored == "exact"
-    digits = score_format(comparison.best_score) if exact else ".5g"
-    which = "Best deck" if comparison.best_is_proven else "Best deck found"
+def _method(comparison: Comparison) -> str:
+    exact, score = comparison.rescored == "exact", score_of(comparison.objective)
+    budget = f"{rounded(comparison.budget)} {comparison.budget_unit}"
     return (
-        f"Score: {measure_text([comparison.objective])}.\n"
-        f"{which}: {spelled(comparison.best_deck)}, at {comparison.best_score:{digits}}.\n"
-        f"Each pick was scored again, {'exactly' if exact else 'on games that no search saw'}."
+        f"{scored_by([comparison.objective])}\n"
+        f"{counted(comparison.repeats, 'repeat')} each, at a budget of {budget}. "
+        f"Each pick was scored again, {'exactly' if exact else 'on games that no search saw'}.\n"
+        f"The best deck{' found' * (not comparison.best_is_proven)} is "
+        f"{spelled(comparison.best_deck)}, which {score.does(comparison.best_score)}."
     )
 
 
-def _conclusion(comparison: Comparison) -> str:
+def _conclusion(comparison: Comparison) -> list[str]:
+    """A sentence a line, the main one first."""
     first, *others = comparison.searchers
     if not others:
-        return f"{first.name} found the best deck in {first.found_best:.0%} of its repeats."
+        return [
+            f"The {first.name} search found the best deck in {first.found_best:.0%} of its repeats."
+        ]
     needed = comparison.repeats_needed
     if (played := max(len(other.regrets) for other in others)) < needed:
-        return (
+        return [
             f"{'One repeat' if played == 1 else f'{played} repeats'} cannot tell these searchers "
-            f"apart. A verdict needs --repeats {needed} or more."
-        )
+            "apart.",
+            f"A verdict needs --repeats {needed} or more.",
+        ]
     sentences = []
     if beaten := [other.name for other in others if other.verdict == "worse"]:
-        sentences.append(f"{first.name} is better than {listed(beaten)}, with 95 % confidence.")
+        sentences.append(
+            f"On this study, {first.name} is better than {listed(beaten)}, with 95 % confidence."
+        )
     tied = [other for other in others if other.verdict != "worse"]
     uneven = [other for other in tied if other.p_value is not None and other.p_value < _LEVEL]
     sentences += [
-        f"{other.name} usually beats {first.name}, but its misses cost more." for other in uneven
+        f"Here {other.name} usually beats {first.name}, but its misses cost more."
+        for other in uneven
     ]
     if close := [other for other in tied if other not in uneven]:
         names = listed([other.name for other in close], "or")
         sentences.append(f"These repeats do not separate {first.name} from {names}.")
         if any(other.wins + other.losses < needed for other in close):
             sentences.append(f"A verdict needs at least {needed} repeats that are not draws.")
-    return " ".join(sentences)
-
-
-def listed(names: list[str], joint: str = "and") -> str:
-    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return sentences

@@ -3,7 +3,7 @@
 from typing import Any
 
 from deckopt.decklists.deck_check import DeckCheck, TreePlan
-from deckopt.document import Column, Document, Table, Tree
+from deckopt.document import Answer, Column, Document, Table, Tree
 
 _COLUMNS = (Column("Rank"), Column("Sort every pile by"), Column("Cost"))
 
@@ -14,13 +14,17 @@ def document(check: DeckCheck, top: int) -> Document:
     by_name = next(plan.cost for plan in plans if plan.criteria == ("name",))
     caption = f"The cheapest {top} of {len(plans)}; --top shows more." if top < len(plans) else ""
     each_level = f", and each level {level_cost}" if level_cost else ""
+    start = f"Sort by {tree.criterion} first" if tree.criterion else "There is nothing to sort"
     return Document(
         title=f"Deck check: {title}" + ", sideboard" * sideboard,
         blocks=[
-            f"The cheapest way to sort it costs {cost}, against {by_name} for sorting straight by "
-            f"name. A split costs its cards times the piles that it makes{each_level}.",
+            Answer(
+                f"{start}: the plan below costs {cost}, "
+                f"against {by_name} for sorting straight by name."
+            ),
             _drawn("Sideboard" if sideboard else "Main deck", tree),
             Table("Level plans", _COLUMNS, rows[:top], caption),
+            f"A split costs its cards times the piles that it makes{each_level}.",
         ],
         data={
             "format": 1,

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from deckopt.document import Bars, Table
 from deckopt.report.views.deck_columns import Series, short_label, tabulate
@@ -15,10 +15,11 @@ Shares = Mapping[int, float]
 _MOST_BARS = 12
 _MOST_PLOTTED = 200  # Bars.
 _MOST_DECKS = 4
+_SPIKE = 0.1  # The least share of one.
 _TAIL = 0.01  # A long tail with less than this share goes into the last bar.
 
 
-def histograms(deck: RankedDeck) -> Iterator[Bars]:
+def histograms(deck: RankedDeck, score_name: str = "Score") -> Iterator[Bars]:
     """Distributions whose names start with the same word share a chart."""
     families: defaultdict[str, dict[str, Shares]] = defaultdict(dict)
     for name, shares in deck.distributions.items():
@@ -28,11 +29,13 @@ def histograms(deck: RankedDeck) -> Iterator[Bars]:
         words = zip(*(name.split("_") for name in family), strict=False)
         stem = [same[0] for same in takewhile(lambda each: len(set(each)) == 1, words)]
         named = {" ".join(name.split("_")[len(stem) :]) or "share": s for name, s in family.items()}
-        subject = _heading(" ".join(stem))
+        subject = _heading(" ".join(stem), score_name)
         yield _histogram(f"{subject}, with deck {deck.rank}", subject, named)
 
 
-def side_by_side(decks: Sequence[RankedDeck], point_name: str = "") -> Iterator[Bars]:
+def side_by_side(
+    decks: Sequence[RankedDeck], score_name: str, point_name: str = ""
+) -> Iterator[Bars]:
     """For decks that were given: a chart of each distribution, with a series for each deck."""
     for name in dict.fromkeys(name for deck in decks for name in deck.distributions):
         named = {
@@ -41,34 +44,39 @@ def side_by_side(decks: Sequence[RankedDeck], point_name: str = "") -> Iterator[
             if (shares := deck.distributions.get(name))
         }
         if named:
-            title = ", ".join(filter(None, [_heading(name), point_name]))
-            yield _histogram(title, _heading(name), named)
+            subject = _heading(name, score_name)
+            title = ", ".join(filter(None, [subject, point_name]))
+            key = f"Counts: {' / '.join(decks[0].deck)}" * bool(short_label(decks[0].deck))
+            yield _histogram(title, subject, named, key)
 
 
-def _histogram(title: str, subject: str, named: Mapping[str, Shares]) -> Bars:
+def _histogram(title: str, subject: str, named: Mapping[str, Shares], key: str = "") -> Bars:
     def bars(most: int) -> Bars:
         bins = _bins(list(named.values()), most)
         series = {
             n: [_share(shares, span) for span in bins.values()] for n, shares in named.items()
         }
-        return Bars(title, list(bins), series, ".1%", True, subject, "Share of games")
+        return Bars(title, list(bins), series, ".1%", True, subject, "Share of games", key=key)
 
-    # Wide bins would hide a spike at one value.
     return replace(bars(_MOST_BARS), unbinned=bars(_MOST_PLOTTED))
 
 
-def across_points(settings: Sequence[Series], decks: Sequence[RankedDeck]) -> Iterator[Table]:
+def across_points(
+    settings: Sequence[Series], decks: Sequence[RankedDeck], score_name: str
+) -> Iterator[Table]:
     """For a sweep: a table for each distribution that has few values, with a row for each point."""
     for name in dict.fromkeys(name for deck in decks for name in deck.distributions):
         rows = [deck.distributions.get(name, {}) for deck in decks]
         values = sorted({value for shares in rows for value in shares})
         if 1 < len(values) <= _MOST_BARS:
             series = [Series(str(v), [shares.get(v) for shares in rows], ".0%") for v in values]
-            yield tabulate(f"{_heading(name)}, with each best deck", [*settings, *series])
+            yield tabulate(
+                f"{_heading(name, score_name)}, with each best deck", [*settings, *series]
+            )
 
 
-def _heading(name: str) -> str:
-    return name[:1].upper() + name[1:].replace("_", " ")
+def _heading(name: str, score_name: str) -> str:
+    return score_name if name == "score" else name[:1].upper() + name[1:].replace("_", " ")
 
 
 def _bins(family: Sequence[Shares], most: int) -> dict[str, range]:
@@ -80,12 +88,24 @@ def _bins(family: Sequence[Shares], most: int) -> dict[str, range]:
         (v for v in values[1:] if all(_share(s, range(v, end)) < _TAIL for s in family)), end
     )
     step = math.ceil((tail - first) / (most - 1))
+    starts = range(first, tail, step)
+    rest = min(starts[-1] + step, end)
+    spikes = [value for value in values if value < rest and _is_spike(family, value)]
+    edges = sorted({*starts, rest, *spikes, *(value + 1 for value in spikes)})
     bins = {}
-    for start in range(first, tail, step):
-        last = min(start + step, end) - 1
+    for start, stop in pairwise(edges):
         dash = " to " if start < 0 else "–"
-        bins[f"{start}{dash}{last}" if last > start else str(start)] = range(start, last + 1)
-    return bins | ({f"{last + 1}+": range(last + 1, end)} if last + 1 < end else {})
+        bins[f"{start}{dash}{stop - 1}" if stop > start + 1 else str(start)] = range(start, stop)
+    return bins | ({f"{rest}+": range(rest, end)} if rest < end else {})
+
+
+def _is_spike(family: Sequence[Shares], value: int) -> bool:
+    """Such a value gets a bar of its own, since a wide one would hide it."""
+    return any(
+        shares.get(value, 0)
+        >= max(_SPIKE, 2 * shares.get(value - 1, 0), 2 * shares.get(value + 1, 0))
+        for shares in family
+    )
 
 
 def _share(shares: Shares, span: range) -> float:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from deckopt.document import Block, Cell, Document, Dot, Intervals, Scatter, Table
-from deckopt.report.formatting import counted, duration, rounded, score_format
-from deckopt.report.views import goal, run, sweep
+from deckopt.document import Answer, Block, Cell, Document, Dot, Intervals, Scatter, Table
+from deckopt.report.formatting import counted, duration, rounded, setting_cell
+from deckopt.report.views import goal
 from deckopt.report.views.deck_columns import WIDTH, Series, spelled, tabulate, width_of
+from deckopt.report.views.scores import Score, score_of, scored_by
 from deckopt.results import Explanation, Ridge, Swap, count_text
 
 _LISTED_SWAPS, _CHARTED_SWAPS = 15, 20
@@ -21,14 +22,17 @@ _PLURALS = {"land": "lands", "blank": "blanks"} | {
 
 
 def document(found: Explanation) -> Document:
-    place = ", ".join(f"{key} = {sweep.setting_cell(v)}" for key, v in found.settings.items())
-    deck = f"The deck: {spelled(found.deck)}, at {found.score:{_digits(found)}}."
-    blocks: list[Block] = ["\n".join(filter(None, [place and f"At {place}.", deck]))]
+    place = ", ".join(f"{key} = {setting_cell(v)}" for key, v in found.settings.items())
+    deck = f"{f'At {place}, the' if place else 'The'} deck is {spelled(found.deck)}"
+    blocks: list[Block] = [
+        Answer(summary(found)),
+        f"{deck}, which {_score(found).does(found.score)}.",
+    ]
     if found.swaps:
         blocks += [_swap_table(found), _swap_chart(found)]
     if _varied(found):
         blocks += [_profile_table(found), *_profile_charts(found), _plateau(found)]
-    blocks += [_method(found), *found.notes, summary(found)]
+    blocks += [*found.notes, _method(found)]
     data = found.to_dict()
     return Document(
         f"Around the best deck: {found.title}", blocks, data, _sheet(found), found.command
@@ -42,8 +46,10 @@ def summary(found: Explanation) -> str:
 def _better(found: Explanation) -> str:
     if found.best_score == found.score:
         return ""
-    score = f"{found.best_score:{_digits(found)}}"
-    return f"A better deck turned up, at {score}: {spelled(found.best)}. Margins are from that one."
+    score = f"{found.best_score:{_digits(found)}} for {_score(found).word}"
+    return (
+        f"A better deck turned up, at {score}: {spelled(found.best)}.\nMargins are from that one."
+    )
 
 
 def _closest_swap(found: Explanation) -> str:
@@ -53,14 +59,15 @@ def _closest_swap(found: Explanation) -> str:
     swap, sign = swaps[0], _sign(found)
     amount = f"{abs(swap.change):{_digits(found)}}"
     amount += f" ± {swap.high - swap.change:{_digits(found)}}" * _is_sampled(found)
+    score = _score(found).word
     if swap.low <= 0 <= swap.high:
         others = sum(each.low <= 0 <= each.high for each in swaps) - 1
         verb = "may cost" if _is_sampled(found) else "costs"
         likewise = f", like {counted(others, 'other')}" * bool(others)
-        return f"The swap {_swap_name(swap)} {verb} nothing{likewise}."
+        return f"The swap {_swap_name(swap)} {verb} nothing in {score}{likewise}."
     if sign * swap.change > 0:
-        return f"A swap improves the deck: {_swap_name(swap)} gains {amount}."
-    return f"The cheapest swap is {_swap_name(swap)}, which costs {amount}."
+        return f"A swap improves the deck: {_swap_name(swap)} gains {amount} in {score}."
+    return f"The cheapest swap is {_swap_name(swap)}, which costs {amount} in {score}."
 
 
 def _ranges(found: Explanation) -> str:
@@ -94,7 +101,8 @@ def _counts_text(counts: Sequence[int]) -> str:
 
 def _margin_text(found: Explanation, margin: float) -> str:
     if not found.within.is_share:
-        return f"{margin:.4g}"
+        score = _score(found)
+        return f"{score.scale * margin:.4g}" + " percentage points" * score.is_percent
     return f"{100 * found.within.amount * (margin / found.margin if found.margin else 1):.4g} %"
 
 
@@ -120,7 +128,7 @@ def _swap_table(found: Explanation) -> Table:
         caption = (
             f"Each is within ±{widest:{digits[1:]}}, all at once with 95 % confidence.{caption}"
         )
-    title = "What each swap does to the score"
+    title = f"What each swap does to {_score(found).word}"
     if width_of(grid) <= WIDTH + 10:
         return tabulate(title, grid, caption.strip())
     shown = swaps[:_LISTED_SWAPS]
@@ -150,7 +158,7 @@ def _swap_chart(found: Explanation) -> Intervals:
         [swap.low for swap in swaps],
         [swap.high for swap in swaps],
         f"+{_digits(found)}",
-        value_axis=f"{found.objective.score_name}: the change from the deck",
+        value_axis=f"{_score(found).name}: the change from the deck",
         level=0,
     )
 
@@ -183,13 +191,18 @@ def _profile_table(found: Explanation) -> Table:
 
 def _profile_charts(found: Explanation) -> Iterator[Scatter]:
     level, off = found.best_score - _sign(found) * found.margin, _margin_text(found, found.margin)
+    scale, axis = _score(found).scale, _score(found).axis
     for card in _varied(found)[:_MOST_CHARTS]:
         dots = [
-            Dot(r.count, r.score, y_range=(found.score + r.low, found.score + r.high))
-            for r in _in_view(found, card)
+            Dot(
+                ridge.count,
+                scale * ridge.score,
+                y_range=(scale * (found.score + ridge.low), scale * (found.score + ridge.high)),
+            )
+            for ridge in _in_view(found, card)
         ]
         title = f"The best score at each count of {card} (dashed: {off} off the best)"
-        yield Scatter(title, f"copies of {card}", "score", {card: dots}, True, level)
+        yield Scatter(title, f"Copies of {card}", axis, {card: dots}, True, scale * level)
 
 
 def _in_view(found: Explanation, card: str) -> list[Ridge]:
@@ -210,7 +223,6 @@ def _plateau(found: Explanation) -> Table:
 
 
 def _method(found: Explanation) -> str:
-    score = goal.score_text(found.goal, run.measure_text([found.objective]))
     if found.covered == "space":
         work = "Every legal deck was scored"
     else:
@@ -225,7 +237,7 @@ def _method(found: Explanation) -> str:
             f"{rounded(found.games_each)} fresh games, which neither that nor the run had seen."
         )
     work += " Decks on another hill would widen the ranges." * (found.covered == "hill")
-    return f"Score: {score}.\n{goal.required([found.goal])}{work}"
+    return f"{scored_by([found.objective], found.goal)}\n{goal.required([found.goal])}{work}"
 
 
 def _sheet(found: Explanation) -> Table:
@@ -242,6 +254,10 @@ def _is_sampled(found: Explanation) -> bool:
     return found.method == "sample" and not found.exact_finish
 
 
+def _score(found: Explanation) -> Score:
+    return score_of(found.objective, found.goal)
+
+
 def _sign(found: Explanation) -> int:
     return 1 if found.objective.direction == "max" else -1
 
@@ -254,5 +270,5 @@ def _digits(found: Explanation) -> str:
         finest = min((abs(swap.change) for swap in found.swaps if swap.change), default=0)
     size = abs(found.score)
     if not size:
-        return score_format(size, finest or 1e-2)
-    return score_format(size, min(max(finest, size * 1e-6), size * 1e-2))
+        return _score(found).digits(size, finest or 1e-2)
+    return _score(found).digits(size, min(max(finest, size * 1e-6), size * 1e-2))

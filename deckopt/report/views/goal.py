@@ -9,20 +9,13 @@ from deckopt.document import Block, Dot, Scatter, Table
 from deckopt.report.formatting import counted, score_format
 from deckopt.report.views import ranking, sweep
 from deckopt.report.views.deck_columns import Series, deck_columns, tabulate
+from deckopt.report.views.scores import Score, score_of
 from deckopt.results import RankedDeck, Ranking, StatedGoal
 from deckopt.stats import fronts
 
 _MOST_ROWS = 40
 _MOST_LABELS = 15
 _MOST_UNSURE = 5
-_ACROSS = {
-    "mean": "the mean over the sweep of {}",
-    "worst": "the largest shortfall from a point's best, as a share of it, in {}",
-}
-
-
-def score_text(goal: StatedGoal, measure: str) -> str:
-    return _ACROSS.get(goal.across or "", "{}").format(measure)
 
 
 def required(goals: Sequence[StatedGoal]) -> str:
@@ -35,13 +28,12 @@ def required(goals: Sequence[StatedGoal]) -> str:
 
 def front_tables(point: Ranking, title: str) -> list[Table]:
     """The decks by score, each with what it gives up for the other aims."""
-    front = _measured_front(point)
+    front = measured_front(point)
     step, doubtful = ceil(len(front) / _MOST_ROWS) or 1, len(_doubtful(point, front))
     ranks = {deck.rank for deck in [*front[::step], *front[-1:]]}
     decks = [d for d in point.ranking if d.rank in ranks or d.baseline or not point.searched]
-    figures = [
-        Series(point.objective.score_name, [deck.score for deck in decks], _score_format(decks))
-    ]
+    score = ranking.score_in(point)
+    figures = [Series(score.name, [deck.score for deck in decks], _score_format(decks, score))]
     figures += [_metric(decks, name) for name in point.goal.pareto]
     if any(deck.verdict != "best" for deck in decks):
         figures.append(Series("Verdict", [_verdict(deck) for deck in decks]))
@@ -52,7 +44,7 @@ def front_tables(point: Ranking, title: str) -> list[Table]:
     ways = [f"{_better(way)} {ranking.metric_title(n)}" for n, way in point.goal.pareto.items()]
     remarks = [
         columns.legend,
-        f"Wanted: {_better(point.objective.direction)} score, {', '.join(ways)}.",
+        f"Wanted: {_better(point.objective.direction)} {score.word}, {', '.join(ways)}.",
         _margins(point, decks),
         f"This is one in {step} of {len(front):,} decks; --json and exports have all." * (step > 1),
         f"Left to --json and exports: {counted(doubtful, 'deck')} beaten by too little to be sure."
@@ -66,7 +58,8 @@ def front_charts(point: Ranking) -> Iterator[Scatter]:
     """The score against each other aim."""
     if not point.goal.pareto:
         return
-    front = _measured_front(point)
+    front = measured_front(point)
+    score = ranking.score_in(point)
     own = [deck for deck in point.ranking if deck.baseline]
     rest = [d for d in point.ranking if (d.verdict == "worse" or not d.legal) and not d.baseline]
     doubtful = _doubtful(point, front)
@@ -76,9 +69,9 @@ def front_charts(point: Ranking) -> Iterator[Scatter]:
         groups["beaten, or out of bounds"] = rest
         series = {
             label: [
-                _dot(deck, name, deck.rank in labelled)
+                _dot(deck, name, score.scale, deck.rank in labelled)
                 if decks is front
-                else Dot(deck.metrics[name], deck.score)
+                else Dot(deck.metrics[name], score.scale * deck.score)
                 for deck in decks
                 if name in deck.metrics
             ]
@@ -88,7 +81,7 @@ def front_charts(point: Ranking) -> Iterator[Scatter]:
         yield Scatter(
             "The front",
             f"{ranking.metric_title(name)} ({_better(way)} is better)",
-            f"score ({_better(point.objective.direction)} is better)",
+            f"{score.axis} ({_better(point.objective.direction)} is better)",
             series,
             is_joined=len(point.goal.pareto) == 1,
         )
@@ -98,7 +91,7 @@ def extras(point: Ranking) -> list[Block]:
     return [*_near_a_bound(point), *_at_points(point)]
 
 
-def _measured_front(point: Ranking) -> list[RankedDeck]:
+def measured_front(point: Ranking) -> list[RankedDeck]:
     """The decks that are on the front if the figures are taken as they stand."""
     decks = [deck for deck in point.ranking if deck.legal and deck.verdict != "worse"]
     if not (point.is_sampled and decks):
@@ -120,11 +113,7 @@ def _near_a_bound(point: Ranking) -> Iterator[Table]:
     decks = [deck for deck in unsure if point.goal.pareto or deck.gap < 0][:_MOST_UNSURE]
     if not decks:
         return
-    figures = [
-        Series(
-            point.objective.score_name, [deck.score for deck in decks], ranking.format_for(decks)
-        )
-    ]
+    figures = ranking.score_series(decks, False, ranking.score_in(point))
     for name in ranking.metric_names(decks):
         spans = [deck.metric_intervals.get(name) for deck in decks]
         if any(span and span[0] < span[1] for span in spans):
@@ -140,34 +129,37 @@ def _at_points(point: Ranking) -> Iterator[Table]:
         return
     hosts = [point.model_copy(update={"settings": each.settings}) for each in showings]
     margin = max(each.gap_high - each.gap for each in showings)
-    digits = score_format(max(abs(each.score) for each in showings), margin or 1e-3)
+    score = score_of(point.objective)
+    digits = score.digits(max(abs(each.score) for each in showings), margin or 1e-3)
     figures = [
-        Series("Its score", [each.winner_score for each in showings], digits),
+        Series(score.name, [each.winner_score for each in showings], digits),
         Series("Deck 1", [each.score for each in showings], digits),
         Series("Shortfall", [each.shortfall for each in showings], ".2%"),
     ]
     settings = sweep.setting_series(hosts)
     columns = deck_columns([each.winner for each in showings], [*settings, *figures])
-    caption = f"{columns.legend} {f'Deck 1 is sampled, to within ±{margin:.2g}.' * bool(margin)}"
+    caption = (
+        f"{columns.legend} {f'Deck 1 is sampled, to within ±{margin:{digits}}.' * bool(margin)}"
+    )
     title = "Each point's own best deck, and deck 1 there"
     yield tabulate(title, [*settings, *columns.series, *figures], caption.strip())
 
 
-def _dot(deck: RankedDeck, name: str, is_labelled: bool) -> Dot:
+def _dot(deck: RankedDeck, name: str, scale: int, is_labelled: bool) -> Dot:
     low, high = deck.metric_intervals.get(name, (0, 0))
     return Dot(
         deck.metrics[name],
-        deck.score,
+        scale * deck.score,
         f"#{deck.rank}" * is_labelled,
         (low, high) if low < high else None,
-        (deck.low, deck.high) if deck.low < deck.high else None,
+        (scale * deck.low, scale * deck.high) if deck.low < deck.high else None,
     )
 
 
-def _score_format(decks: Sequence[RankedDeck]) -> str:
+def _score_format(decks: Sequence[RankedDeck], score: Score) -> str:
     """Fewer digits than a ranking of exact scores has, to leave room for the other aims."""
     largest = max(abs(deck.score) for deck in decks)
-    return score_format(largest, max(_margin(decks, "score"), largest * 1e-5))
+    return score.digits(largest, max(_margin(decks, "score"), largest * 1e-5))
 
 
 def _metric(decks: Sequence[RankedDeck], name: str) -> Series:
@@ -183,8 +175,10 @@ def _margin(decks: Sequence[RankedDeck], name: str) -> float:
 
 
 def _margins(point: Ranking, decks: Sequence[RankedDeck]) -> str:
-    margins = {name: _margin(decks, name) for name in ["score", *point.goal.pareto]}
-    texts = [f"{ranking.metric_title(name)} ±{each:.2g}" for name, each in margins.items() if each]
+    score, own = ranking.score_in(point), _margin(decks, "score")
+    texts = [f"{score.word} ±{score.scale * own:.2g}{'%' * score.is_percent}"] * bool(own)
+    margins = {name: _margin(decks, name) for name in point.goal.pareto}
+    texts += [f"{ranking.metric_title(name)} ±{each:.2g}" for name, each in margins.items() if each]
     return f"At 95 %: {', '.join(texts)}." if texts else ""
 
 

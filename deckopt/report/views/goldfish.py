@@ -8,7 +8,7 @@ import numpy as np
 from deckopt.decklists.goldfish import Goldfish
 from deckopt.decklists.keep import Verdict
 from deckopt.decklists.playing import Totals, Understanding
-from deckopt.document import Bars, Block, Column, Document, Table
+from deckopt.document import Answer, Bars, Block, Column, Document, Table
 from deckopt.objectives.real.whole.learning import Policy
 from deckopt.objectives.real.whole.objective import KillTurn, WholeGames
 from deckopt.report.formatting import counted
@@ -27,8 +27,7 @@ def goldfish_report(found: Goldfish) -> Document:
     labels = [f"Turn {turn}" for turn in range(1, shown + 1)]
     cautions = _cautions(found, by_turn[-1])
     blocks: list[Block] = [
-        "\n".join([_understood(read), *cautions]),
-        _headline(objective, totals, by_turn),
+        Answer(*_headline(objective, totals, by_turn), _understood(read), *cautions),
         Bars(
             f"{done} by each turn",
             labels,
@@ -66,7 +65,7 @@ def keep_report(found: Verdict) -> Document:
     amount = f"{abs(found.gain):.2f} ± {margin:.2f}"
     by = f"{amount} turns sooner" if is_turn else f"{amount} more mana"
     is_close = abs(found.gain) <= margin
-    close = " It is too close to be sure, so either will do." * is_close
+    close = "It is too close to be sure, so either will do." * is_close
     cautions = [*_loops(choice.kept), *_unread_plan(read, "this advice may be wrong")]
     if is_turn and min(choice.kept.mean, choice.mulligan.mean) > objective.turns + 0.5:
         cautions.append(f"Few games are done by turn {objective.turns}. Give more --turns.")
@@ -78,11 +77,15 @@ def keep_report(found: Verdict) -> Document:
     table = Table("", [Column("Choice"), Column(score, ".2f"), Column("±", ".2f")], rows)
     slow = "This deck does not race, so a hand is judged by the mana that it spends. "
     blocks: list[Block] = [
-        f"{verdict}{bottom * (found.gain >= 0)}: {_outcome(objective)} {by}.{close}",
-        f"Hand: {_listed(found.hand)}."
-        + f" If you keep it{bottom.replace(', and', ',')}." * (found.gain < 0 and bool(bottom)),
+        Answer(
+            f"{verdict} this hand{bottom * (found.gain >= 0)}: {_outcome(objective)} {by}.",
+            close,
+            f"Hand: {_listed(found.hand)}."
+            + f" If you keep it{bottom.replace(', and', ',')}." * (found.gain < 0 and bool(bottom)),
+            *cautions,
+        ),
         table,
-        "\n".join([_understood(read), *cautions]),
+        _understood(read),
         *_left_out(read, only=found.hand),
         f"{slow * found.is_slow}{_conditions(objective, True)} {choice.kept.games:,} games each. "
         "With no opponent, removal and counterspells are worth "
@@ -165,20 +168,22 @@ def _cautions(found: Goldfish, done: float) -> list[str]:
     return lines
 
 
-def _headline(objective: KillTurn, totals: Totals, by_turn: list[float]) -> str:
+def _headline(objective: KillTurn, totals: Totals, by_turn: list[float]) -> list[str]:
     verb = (
         "wins" if objective.want is None else f"meets the goal ({' '.join(objective.want.split())})"
     )
     if by_turn[-1] < 0.5:
-        return (
-            f"It {verb} by turn {objective.turns} in {by_turn[-1]:.1%} of games. "
-            "Most take longer, so a mean turn would say little."
-        )
-    text = f"On average it {verb} on turn {totals.mean:.2f} ± {max(_SURE * totals.se, 0.01):.2f}"
+        return [
+            f"The deck {verb} by turn {objective.turns} in {by_turn[-1]:.1%} of games.",
+            "Most take longer, so a mean turn would say little.",
+        ]
+    text = (
+        f"The deck {verb} on turn {totals.mean:.2f} ± {max(_SURE * totals.se, 0.01):.2f} on average"
+    )
     half = next(turn for turn, chance in enumerate(by_turn, 1) if chance >= 0.5)
-    text += f"; by turn {half} in {by_turn[half - 1]:.0%} of games"
-    late = f" The {1 - by_turn[-1]:.1%} that take longer count as turn {objective.turns + 1}."
-    return f"{text}." + late * (by_turn[-1] < _ALL_BUT)
+    text += f", and by turn {half} in {by_turn[half - 1]:.0%} of games"
+    late = f"The {1 - by_turn[-1]:.1%} that take longer count as turn {objective.turns + 1}."
+    return [f"{text}.", late * (by_turn[-1] < _ALL_BUT)]
 
 
 def _conditions(objective: WholeGames, is_learnt: bool) -> str:

@@ -4,20 +4,22 @@ from collections.abc import Iterator
 
 from deckopt.decklists.lands import LandCounts
 from deckopt.decklists.scales import Count
-from deckopt.document import Block, Column, Document, Lines, Table
+from deckopt.document import Answer, Block, Column, Document, Lines, Table
 from deckopt.objectives.real.on_curve.mixes import FLOOD, SCREW, TURNS
 from deckopt.report.views.deck_columns import Series, tabulate
+
+_SCORE = "Mana used"
 
 
 def document(found: LandCounts) -> Document:
     counts = found.counts
-    series = {"Score": [(count.lands, count.score) for count in counts]}
+    series = {_SCORE: [(count.lands, count.score) for count in counts]}
     blocks: list[Block] = [
-        "\n".join(_answer(found)),
+        Answer(*_answer(found)),
         _table(found),
-        Lines("The score by the number of lands", "Lands", "Score", series),
+        Lines(f"{_SCORE} by the number of lands", "Lands", _SCORE, series),
         *_ramp(found),
-        f"Score: the mana put to use in {TURNS} turns, with later turns counting less. The "
+        f"{_SCORE}: what is put to use in {TURNS} turns, with later turns counting less. The "
         f"spells, and the lands, keep their proportions. {found.conditions} "
         f"{found.games:,} games for each number.",
     ]
@@ -42,13 +44,13 @@ def document(found: LandCounts) -> Document:
 
 def _answer(found: LandCounts) -> Iterator[str]:
     good, tried = found.as_good, [count.lands for count in found.counts]
-    span = f" Any of {good[0]} to {good[-1]} is as good." * (len(good) > 1)
-    yield f"Play {found.best} lands in {found.size} cards.{span}"
+    span = f", though any of {good[0]} to {good[-1]} is as good" * (len(good) > 1)
+    yield f"Play {found.best} lands in {found.size} cards{span}."
     own = next((count for count in found.counts if count.lands == found.listed), None)
     if own and own.as_good:
         yield f"Your {found.listed} are fine."
     elif own:
-        yield f"With your {found.listed}, the deck gets {own.gap:.1%} less done."
+        yield f"With your {found.listed}, the deck uses {own.gap:.1%} less mana."
     if len(tried) > 1 and found.best in (tried[0], tried[-1]):
         yield "The best is at an end of the numbers tried, so a better one may lie beyond."
     if found.left_out:
@@ -63,7 +65,7 @@ def _table(found: LandCounts) -> Table:
     counts = found.counts
     series = [
         Series("Lands", [count.lands for count in counts]),
-        Series("Score", [count.score for count in counts], ".2f"),
+        Series(_SCORE, [count.score for count in counts], ".2f"),
         Series("Behind", [count.gap for count in counts], ".1%"),
         Series("Screw", [count.screw for count in counts], ".1%"),
         Series("Flood", [count.flood for count in counts], ".1%"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from deckopt.cards.card import COLOURS
 from deckopt.decklists.mana import LIFE_TURNS, Change, Difference, ManaCheck
-from deckopt.document import Bars, Block, Column, Document, Table
+from deckopt.document import Answer, Bars, Block, Column, Document, Table
 from deckopt.objectives.real.on_curve.castability import Castability, Spell
 from deckopt.report.views.deck_columns import Series, tabulate
 
@@ -31,7 +31,10 @@ def document(check: ManaCheck) -> Document:
     data |= {"partly_modelled": list(check.left_out), "left_out": check.left_out}
     rows = [list(asdict(spell).values()) for spell in spells]
     sheet = Table("Spells", [Column(key) for key in asdict(spells[0])], rows)
-    method = f"{check.conditions} {found.games:,} games."
+    method = (
+        "On curve: the mana for a spell is there on its turn.\n"
+        f"{check.conditions} {found.games:,} games."
+    )
     if check.difference is None:
         blocks = [_headline(check), *_alone(found), *check.tables, method]
         return Document(check.title, blocks, data, sheet)
@@ -44,7 +47,11 @@ def document(check: ManaCheck) -> Document:
     changes = difference.totals | difference.spells
     columns = [Column(key) for key in ("name", "before", "after", "change", "se")]
     rows = [[name, *_change_data(each).values()] for name, each in changes.items()]
-    blocks = [*_compared(check, difference), *check.tables, f"{method} Both lists play the same."]
+    blocks = [
+        *_compared(check, difference),
+        *check.tables,
+        f"{method} Both lists play the same games.",
+    ]
     return Document(check.title, blocks, data, Table("Differences", columns, rows))
 
 
@@ -69,16 +76,16 @@ def _change_data(change: Change) -> dict[str, float]:
     return {"before": before, "after": after, "change": after - before, "se": se}
 
 
-def _headline(check: ManaCheck) -> str:
+def _headline(check: ManaCheck) -> Answer:
     found = check.figures
     weak = [each for each in found.colours if each.loss >= _SLIGHT]
     lines = [
-        f"On curve: {found.on_curve:.1%} of the time, the mana for a spell is there on its turn.",
-        *(f"Weakest colour: {_NAMES[each.colour].lower()}." for each in weak[:1]),
+        f"You can cast {found.on_curve:.1%} of your spells on curve"
+        + (f", and {_NAMES[weak[0].colour].lower()} is your weakest colour." if weak else "."),
         f"Life lost to lands: {found.life_lost:.1f} in the first {LIFE_TURNS} turns. "
         f"Mulligans: {found.mulligan_rate:.1%} of games.",
     ]
-    return "\n".join([*lines, *_caveat(check)])
+    return Answer(*lines, *_caveat(check))
 
 
 def _caveat(check: ManaCheck) -> list[str]:
@@ -137,7 +144,7 @@ def _spell_table(spells: list[Spell]) -> Table:
     margin = _Z * max(spell.se for spell in spells)
     caption = (
         "Castable: the mana is there on that turn, with the lands played for that spell "
-        f"(± {100 * margin:.2f} points). Given lands: in games with a land on every turn so far."
+        f"(± {margin:.1%}). Given lands: in games with a land on every turn so far."
     )
     if any(map(_is_reduced, spells)):
         caption += " *: what this deck typically pays by then, which every game is granted."
@@ -171,12 +178,12 @@ def _colour_table(found: Castability) -> Table:
 def _compared(check: ManaCheck, difference: Difference) -> Iterator[Block]:
     before, after, se = difference.totals["on_curve"]
     points, margin = 100 * (after - before), 100 * _Z * se
-    verdict = (
-        "no clear difference" if abs(points) <= margin else "better" if points > 0 else "worse"
-    )
+    verdict = f"The change is for the {'better' if points > 0 else 'worse'}"
+    verdict = "There is no clear difference" if abs(points) <= margin else verdict
     swaps = sorted(difference.cards.items(), key=lambda pair: pair[1] > 0)
     lines = [
-        f"On curve: {before:.1%} → {after:.1%}, {verdict} ({points:+.2f} ± {margin:.2f} points).",
+        f"{verdict}: you cast {after:.1%} of your spells on curve, against {before:.1%} before "
+        f"({points:+.2f} ± {margin:.2f} points).",
         f"{difference.title}: "
         + (", ".join(f"{n:+} {name}".replace("-", "−", n < 0) for name, n in swaps) or "no change")
         + ".",
@@ -188,7 +195,7 @@ def _compared(check: ManaCheck, difference: Difference) -> Iterator[Block]:
     life = difference.totals["life_lost"]
     if abs(life.after - life.before) >= _SOME_LIFE:
         lines.insert(1, f"Life lost to lands: {life.before:.1f} → {life.after:.1f}.")
-    yield "\n".join([*lines, *_caveat(check)])
+    yield Answer(*lines, *_caveat(check))
     totals = {
         _TOTALS[n][0]: Change(*(_TOTALS[n][1] * x for x in c)) for n, c in difference.totals.items()
     }

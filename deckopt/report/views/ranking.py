@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deckopt.document import Bars, Block, Column, Document, Intervals, Table
-from deckopt.report.formatting import score_format
+from deckopt.report.formatting import listed
 from deckopt.report.views import distributions
 from deckopt.report.views.deck_columns import (
     Series,
@@ -14,25 +14,33 @@ from deckopt.report.views.deck_columns import (
     short_label,
     tabulate,
 )
+from deckopt.report.views.scores import Score, score_of
 from deckopt.results import RankedDeck, Ranking
 
 _CHARTED_DECKS = 20
 _CHARTED_KINDS = 10
+_MOST_NAMED = 5
 _METRIC_FORMAT = ".4f"
 
 
-def format_for(decks: Sequence[RankedDeck]) -> str:
+def format_for(decks: Sequence[RankedDeck], score: Score) -> str:
     """As many digits as the narrowest interval justifies."""
     margin = min(((deck.high - deck.low) / 2 for deck in decks if deck.high > deck.low), default=0)
-    return score_format(max(abs(deck.score) for deck in decks), margin)
+    return score.digits(max(abs(deck.score) for deck in decks), margin)
 
 
-def score_series(decks: Sequence[RankedDeck], sampled: bool, name: str = "Score") -> list[Series]:
-    digits = format_for(decks)
-    series = [Series(name, [deck.score for deck in decks], digits)]
+def score_in(point: Ranking) -> Score:
+    return score_of(point.objective, point.goal)
+
+
+def score_series(decks: Sequence[RankedDeck], sampled: bool, score: Score) -> list[Series]:
+    digits = format_for(decks, score)
+    series = [Series(score.name, [deck.score for deck in decks], digits)]
     if sampled:
         dash = " to " if any(deck.low < 0 for deck in decks) else "–"
-        spans = [f"{deck.low:{digits}}{dash}{deck.high:{digits}}" for deck in decks]
+        spans = [
+            f"{deck.low:{digits}}".rstrip("%") + f"{dash}{deck.high:{digits}}" for deck in decks
+        ]
         series.append(Series("95 % interval", spans, digits))
     return series
 
@@ -77,8 +85,26 @@ def ranked_tables(point: Ranking, title: str = "") -> list[Table]:
             side = [metric_list(decks[0]) if single else tabulate("Side metrics", [rank, *varying])]
     if "(the baseline)" in columns.series[0].cells:
         mark = []  # A column of changes says so itself, and needs the room.
-    legend = f"{columns.legend} {same and f'For every deck here: {same}.'}".strip()
+    remarks = [columns.legend, same and f"For every deck here: {same}.", verdict_key(point)]
+    legend = " ".join(filter(None, remarks))
     return [tabulate(title, [rank, *columns.series, *figures, *mark], legend), *side]
+
+
+def verdict_key(point: Ranking) -> str:
+    """What tied means, and why it may come after worse."""
+    tied = [deck for deck in point.ranking if deck.verdict == "tied"]
+    if not (point.is_sampled and tied):
+        return ""
+    key = "Tied: too close to deck 1 to tell."
+    last = max(tied, key=lambda deck: deck.gap)
+    if early := [d.rank for d in point.ranking if d.verdict == "worse" and d.gap < last.gap]:
+        others = [f"{len(early) - _MOST_NAMED} more"] * (len(early) > _MOST_NAMED)
+        names = listed([*map(str, early[:_MOST_NAMED]), *others])
+        key += (
+            f" {f'Decks {names} are' if early[1:] else f'Deck {names} is'} worse though deck "
+            f"{last.rank} is tied: a gap is measured more finely where two decks play more alike."
+        )
+    return key
 
 
 def metric_list(deck: RankedDeck) -> Table:
@@ -88,13 +114,13 @@ def metric_list(deck: RankedDeck) -> Table:
 
 def _figure_series(point: Ranking) -> list[Series]:
     decks, sampled = point.ranking, point.is_sampled
-    series = score_series(decks, sampled, point.objective.score_name)
+    series = score_series(decks, sampled, score_in(point))
     if any(deck.meets in ("no", "unsure") for deck in decks):
         series.append(Series("Meets", [deck.meets for deck in decks]))
     if len(decks) == 1:
         return series
     gaps = [None if deck.rank == 1 else deck.gap for deck in decks]
-    series.append(Series("Gap", gaps, format_for(decks)))
+    series.append(Series("Gap", gaps, series[0].format))
     if sampled:
         series.append(Series("p", [_p_text(deck.p_value) for deck in decks], ".3f"))
     if sampled or any(deck.verdict == "tied" for deck in decks):
@@ -107,10 +133,11 @@ def _p_text(p_value: float | None) -> str | float | None:
 
 
 def hilltop_table(point: Ranking) -> Table:
-    tops, sampled, digits = point.hilltops, point.method == "sample", format_for(point.ranking)
+    tops, sampled, score = point.hilltops, point.method == "sample", score_in(point)
+    digits = format_for(point.ranking, score)
     figures = [
         Series(
-            "Unconfirmed" if sampled else point.objective.score_name,
+            "Unconfirmed" if sampled else score.name,
             [top.score for top in tops],
             digits,
         ),
@@ -121,18 +148,18 @@ def hilltop_table(point: Ranking) -> Table:
     return tabulate("Hilltops", [*columns.series, *figures], (caveat + columns.legend).strip())
 
 
-def charts(point: Ranking) -> list[Block]:
+def charts(point: Ranking) -> list[Intervals | Bars]:
     """The leading decks' scores, their gaps if sampled, and their counts as bars."""
     decks = [d for d in point.ranking if d.rank <= _CHARTED_DECKS or d.baseline]
-    counts = short_label(decks[0].deck)
+    counts, score = short_label(decks[0].deck), score_in(point)
     scores = Intervals(
         "Exact scores" if not point.is_sampled else "Scores with 95 % intervals",
         [f"{_name(deck)}  {short_label(deck.deck)}".strip() for deck in decks],
         [deck.score for deck in decks],
         [deck.low for deck in decks],
         [deck.high for deck in decks],
-        format_for(decks),
-        value_axis=point.objective.score_name,
+        format_for(decks, score),
+        value_axis=score.name,
         key=counts and f"Counts: {' / '.join(decks[0].deck)}",
     )
     # Decks play the same games, so a gap may be clear of zero though the scores' intervals overlap.
@@ -163,14 +190,14 @@ def _name(deck: RankedDeck) -> str:
     return f"#{deck.rank}{' (baseline)' * deck.baseline}"
 
 
-def describe_deck(deck: RankedDeck, sampled: bool, score_name: str = "Score") -> Document:
+def describe_deck(deck: RankedDeck, point: Ranking) -> Document:
     """All that is known of one ranked deck."""
     cards = {kind: count for kind, count in deck.deck.items() if count}
     blocks: list[Block] = [
         Bars("", list(cards), {"copies": list(cards.values())}, "d", in_terminal=True),
-        tabulate("", score_series([deck], sampled, score_name)),
+        tabulate("", score_series([deck], point.is_sampled, score_in(point))),
         *([metric_list(deck)] if deck.metrics else []),
-        *distributions.histograms(deck),
+        *distributions.histograms(deck, score_in(point).name),
     ]
     return Document(f"Deck {deck.rank}", blocks, deck.to_dict(), Table("", [], []))
 

@@ -1,18 +1,17 @@
 """The report of a run: what was asked, what was found, and how sure that is."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from decimal import ROUND_CEILING, Context, Decimal
 
-from deckopt.document import Block, Document, Table
-from deckopt.report.formatting import cell_text, counted, duration, rounded
-from deckopt.report.views import distributions, goal, ranking, sweep
+from deckopt.document import Answer, Block, Document, Table
+from deckopt.report.formatting import counted, duration, rounded, setting_cell
+from deckopt.report.views import answers, distributions, goal, ranking, sweep
 from deckopt.report.views.deck_columns import Series, kinds_of, spelled, tabulate
-from deckopt.results import Measure, Ranking, Result
+from deckopt.report.views.scores import Score, scored_by, shared
+from deckopt.results import Advice, Ranking, Result
 
 _CLAIMS = {
-    "global": "every legal deck was covered",
+    "global": "at each point, every legal deck was covered",
     "local": "no swap of one card beats the best deck by more than the search's tolerance",
     "shortlist": "a better deck may exist that was not tried",
 }
@@ -29,33 +28,44 @@ _OF_POINT = ("searcher", "method", "claim", "stopped")
 
 def document(result: Result) -> Document:
     points = [point for point in result.results if point.ranking]
-    credit = result.credit and f"Credit: {result.credit}"
-    blocks: list[Block] = ["\n".join(filter(None, [result.question, credit]))]
-    if not result.finished:
-        blocks.append("This run is unfinished. These are the best decks so far.")
-    if len(points) == 1:
-        *findings, conclusion = _single(points[0], is_advised=result.advice is not None)
-        blocks += [*findings, *result.notes, conclusion]
-    elif points:
-        blocks += [*_swept(points), *result.notes]
+    unfinished = "This run is unfinished, so these are the best decks so far." * (
+        not result.finished
+    )
+    advice = result.advice
+    blocks: list[Block]
+    if not points:
+        blocks = [Answer("No deck has been scored yet.")]
+    elif len(points) > 1:
+        blocks = [Answer(answers.of_sweep(points), unfinished, _claims(points)), *_swept(points)]
+    elif advice:
+        blocks = [*_advised(points[0], advice, unfinished), *_single(points[0], is_advised=True)]
     else:
-        blocks += ["No deck has been scored yet.", *result.notes]
-    if advice := result.advice:
-        blocks += [advice.scope, *_shopping(result), advice.text]
+        answer = Answer(answers.of_point(points[0]), unfinished, points[0].summary)
+        blocks = [answer, *_single(points[0], is_advised=False)]
+    method = [
+        *([points[0].summary, advice.scope] if advice and points else []),
+        method_text(points) if points else "",
+        result.question and f"The question: {result.question}",
+        result.credit and f"Credit: {result.credit}",
+    ]
+    blocks += [*result.notes, "\n".join(filter(None, method))]
     files = {".txt": advice.decklist} if advice else {}
     title = result.title + ("" if result.finished else " (unfinished)")
     blocks = [block for block in blocks if block]
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)
 
 
-def _shopping(result: Result) -> Iterator[Table]:
-    if not (purchases := result.advice.shopping if result.advice else []):
+def _advised(point: Ranking, advice: Advice, unfinished: str) -> Iterator[Block]:
+    answer = answers.of_advice(point, advice)
+    details = [line for line in advice.text.splitlines() if line != answer]
+    yield Answer(answer, unfinished, *details)
+    if not (purchases := advice.shopping):
         return
-    scale, unit = (100, ", points") if result.results[0].objective.probability else (1, "")
+    score = ranking.score_in(point)
     series = [
         Series("Buy", [f"{each.copies} {each.name}" for each in purchases]),
         Series("In place of", [spelled(each.replaces) for each in purchases]),
-        Series(f"Gain{unit}", [scale * each.gain for each in purchases], ".2f"),
+        Series("Gain", [each.gain for each in purchases], ".2%" if score.is_percent else ".2f"),
         Series("Dollars", [each.dollars for each in purchases], ",.2f"),
         Series("Total", [each.total for each in purchases], ",.2f"),
     ]
@@ -67,60 +77,58 @@ def _shopping(result: Result) -> Iterator[Table]:
 
 def _single(point: Ranking, is_advised: bool) -> Iterator[Block]:
     main, *side = _tables(point, sweep.point_name(point, sweep.short_keys([point])))
-    yield main
+    yield replace(main, title="The lists that were compared") if is_advised else main
     yield from goal.front_charts(point) if point.goal.pareto else ranking.charts(point)
-    if point.surface:
+    score = ranking.score_in(point)
+    if surface := point.surface:
         caveat = " (search scores, unconfirmed)" * (point.method == "sample")
-        yield replace(point.surface, title=point.surface.title + caveat)
-    hilltops = [ranking.hilltop_table(point)] if point.hilltops else []
-    histograms = distributions.histograms(point.ranking[0])
-    if not point.searched and len(point.ranking) > 1:
-        histograms = distributions.side_by_side(point.ranking)
-    side = [] if is_advised else side  # The advice gives those figures in words.
-    extras: list[Block] = [*side, *goal.extras(point), *histograms, *hilltops, *point.tables]
-    yield from extras
-    yield f"{method_text([point])} {_certainty(point)}".strip()
-    # By now the ranking may have scrolled out of sight. Advice names the deck more briefly.
-    leader = _leader(point) if extras and not (is_advised or point.goal.pareto) else ""
-    yield "\n".join(filter(None, [leader, point.summary]))
+        heights = [(x, y, score.scale * z) for x, y, z in surface.points]
+        yield replace(surface, title=score.axis + caveat, points=heights)
+    if not is_advised:  # The advice gives those figures in words.
+        yield from side
+    yield from goal.extras(point)
+    if point.searched or len(point.ranking) == 1:
+        yield from distributions.histograms(point.ranking[0], score.name)
+    else:
+        yield from distributions.side_by_side(point.ranking, score.name)
+    if point.hilltops:
+        yield ranking.hilltop_table(point)
+    yield from point.tables
 
 
 def _tables(point: Ranking, title: str) -> list[Table]:
     return (goal.front_tables if point.goal.pareto else ranking.ranked_tables)(point, title)
 
 
-def _leader(point: Ranking) -> str:
-    best, digits = point.ranking[0], ranking.format_for(point.ranking)
-    score = f"{best.score:{digits}}"
-    if point.objective.probability:
-        score = f"{Decimal(score).scaleb(2):f} %"
-    return f"Deck 1: {spelled(best.deck)}, at {score}."
-
-
 def _swept(points: Sequence[Ranking]) -> Iterator[Block]:
     keys = sweep.short_keys(points)
     in_full = len(points) <= sweep.MOST_POINTS_IN_FULL
+    yield from sweep.summary_tables(points)
+    if not in_full and any(len(point.ranking) > 1 for point in points):
+        yield "The full ranking of each point is in --json, and in a CSV or Excel export."
+    yield from sweep.charts(points)
+    best, score = [p.ranking[0] for p in points], shared(map(ranking.score_in, points)) or Score()
+    yield from distributions.across_points(sweep.setting_series(points), best, score.name)
+    yield from sweep.winners_elsewhere(points)
     for point in points if in_full else ():
         name = sweep.point_name(point, keys)
         if len(point.ranking) > 1:
             table = _tables(point, name)[0]
             remarks = [table.caption, point.summary * (point.method == "sample")]
             yield replace(table, caption=" ".join(filter(None, remarks)))
-            yield from (replace(c, title=f"{c.title}, {name}") for c in goal.front_charts(point))
+            charts = goal.front_charts(point) if point.goal.pareto else ranking.charts(point)[1:-1]
+            yield from (replace(chart, title=f"{chart.title}, {name}") for chart in charts)
             if not point.searched:
-                yield from distributions.side_by_side(point.ranking, name)
+                yield from distributions.side_by_side(
+                    point.ranking, ranking.score_in(point).name, name
+                )
         extras = [ranking.hilltop_table(point)] if len(point.hilltops) > 1 else []
         yield from (replace(t, title=f"{t.title}, {name}") for t in [*extras, *point.tables])
-    yield from sweep.charts(points)
-    best = [point.ranking[0] for point in points]
-    yield from distributions.across_points(sweep.setting_series(points), best)
-    yield from sweep.winners_elsewhere(points)
-    yield from sweep.summary_tables(points)
-    yield method_text(points)
-    if claims := _each(_claim(point) for point in points if not point.has_one_deck):
-        yield f"{claims.capitalize()}."
-    if not in_full and any(len(point.ranking) > 1 for point in points):
-        yield "The full ranking of each point is in --json, and in a CSV or Excel export."
+
+
+def _claims(points: Sequence[Ranking]) -> str:
+    claims = _each(_claim(point) for point in points if point.searched and not point.has_one_deck)
+    return claims and f"{claims.capitalize()}."
 
 
 def _claim(point: Ranking) -> str:
@@ -130,64 +138,43 @@ def _claim(point: Ranking) -> str:
 
 def method_text(points: Sequence[Ranking]) -> str:
     """What the score is, how the decks were found, and what it took."""
-    searcher = _each(point.searcher for point in points if point.searched)
-    method = _each(map(_method_name, points))
-    work = counted(sum(point.decks_scored for point in points), "deck")
+    decks = counted(sum(point.decks_scored for point in points), "deck")
     if any(point.claim == "global" and point.space_counting != "exact" for point in points):
-        work = "Every legal deck"  # Their number is only estimated.
-    if games := sum(point.games for point in points):
-        work += f" and {rounded(games)} games"
-    work += f" in {duration(sum(point.seconds for point in points))}"
+        decks = "every legal deck"  # Their number is only estimated.
+    searcher = _each(point.searcher for point in points if point.searched)
+    work = f"The {searcher} search scored {decks}" if searcher else f"Scored {decks}"
+    games = sum(point.games for point in points)
+    ways = [
+        "exactly" * any(point.method == "exact" for point in points),
+        f"on {rounded(games)} games" * any(point.method == "sample" for point in points),
+    ]
+    work += f" {_each(ways)}"
+    work += ", and the leaders exactly" * any(point.exact_finish for point in points)
+    work += f", in {duration(sum(point.seconds for point in points))}"
     if stops := _each(_STOPS.get(point.stopped, "") for point in points):
         work += f"; it stopped {stops}"
     return (
-        f"Score: {goal.score_text(points[0].goal, measure_text([p.objective for p in points]))}.\n"
+        f"{scored_by([point.objective for point in points], points[0].goal)}\n"
         f"{goal.required([point.goal for point in points])}"
-        f"{searcher and f'Searcher: {searcher}. '}Method: {method}. "
-        f"Claim: {_each(point.claim for point in points)}." + ("\n" if games or stops else " ")
-    ) + f"{work}."
-
-
-def _method_name(point: Ranking) -> str:
-    if point.exact_finish:
-        return "sampled, then ranked exactly"
-    return "sampled" if point.is_sampled else "exact"
+        f"{work}.{_confirmation(points[0]) if len(points) == 1 else ''}"
+    )
 
 
 def _each(texts: Iterable[str]) -> str:
     return " or ".join(filter(None, dict.fromkeys(texts)))
 
 
-def measure_text(measures: Sequence[Measure]) -> str:
-    """The objective's name, and those of its short options that all the measures share."""
-    options = [
-        f"{name}={cell_text(sweep.setting_cell(value))}"
-        for name, value in measures[0].options.items()
-        if isinstance(value, str | int | float)
-        and all(measure.options.get(name) == value for measure in measures)
-    ]
-    text = _each(measure.name for measure in measures)
-    text += f" ({', '.join(options)})" * bool(options)
-    return text + "; lower is better" * (measures[0].direction == "min")
-
-
-def _certainty(point: Ranking) -> str:
+def _confirmation(point: Ranking) -> str:
     if not point.is_sampled:
         return ""
-    sentences = []
+    text = ""
     fewest, most = (rounded(pick(deck.games for deck in point.ranking)) for pick in (min, max))
-    if most != "0":
+    if most != "0" and point.searched:
         games = most if fewest == most else f"{fewest} to {most}"
-        sentences.append(f"Each deck's figures come from {games} fresh games.")
-    if 0 < point.regret_bound < math.inf:
-        # A bound is rounded up.
-        bound = Context(2, ROUND_CEILING).create_decimal(repr(point.regret_bound))
-        notation = "f" if 1e-12 < bound < 1e15 else "e"
-        sentences.append(f"Deck 1 is at most {bound:{notation}} behind the best of these.")
-    if point.games_to_separate:
-        more = rounded(point.games_to_separate)
-        sentences.append(f"About {more} more games each would separate the top two.")
-    return " ".join(sentences)
+        text += f" Each deck's figures come from {games} fresh games."
+    if more := point.games_to_separate:
+        text += f" About {rounded(more)} more games each would separate the top two."
+    return text
 
 
 def _flat_table(result: Result) -> Table:
@@ -205,10 +192,7 @@ def _flat_table(result: Result) -> Table:
 
     metrics = ranking.metric_names(decks)
     series = [
-        *(
-            Series(key, [sweep.setting_cell(point.settings.get(key)) for point in points])
-            for key in keys
-        ),
+        *(Series(key, [setting_cell(point.settings.get(key)) for point in points]) for key in keys),
         Series("rank", [deck.rank for deck in decks]),
         *(
             Series(free(kind, "card"), [deck.deck.get(kind, 0) for deck in decks])

@@ -1,11 +1,12 @@
 """The summary of a sweep: the best deck at each point."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from dataclasses import replace
 
-from deckopt.document import Bars, Cell, Lines, Table
+from deckopt.document import Bars, Chart, Lines, Table
+from deckopt.report.formatting import setting_cell
+from deckopt.report.views import ranking
 from deckopt.report.views.deck_columns import (
     Series,
     count_columns,
@@ -14,17 +15,13 @@ from deckopt.report.views.deck_columns import (
     short_label,
     tabulate,
 )
-from deckopt.report.views.ranking import format_for, metric_series, score_series
+from deckopt.report.views.ranking import format_for, metric_series, score_in, score_series
+from deckopt.report.views.scores import Score, shared
 from deckopt.results import Ranking, Showing
 
 MOST_POINTS_IN_FULL = 8  # More tables than this would bury the summary.
 _MOST_LINES = 12
-
-
-def setting_cell(value: Any) -> Cell:
-    """A setting as the study spells it."""
-    plain = isinstance(value, str | int | float | None) and not isinstance(value, bool)
-    return value if plain else json.dumps(value, ensure_ascii=False)
+_AMONG = {"global": "all decks", "local": "nearby decks", "shortlist": "those tried"}
 
 
 def short_keys(points: Sequence[Ranking]) -> dict[str, str]:
@@ -52,20 +49,16 @@ def setting_series(points: Sequence[Ranking]) -> list[Series]:
 def summary_tables(points: Sequence[Ranking]) -> list[Table]:
     best = [point.ranking[0] for point in points]
     settings = setting_series(points)
-    names = {point.objective.score_name for point in points}
-    name = names.pop() if len(names) == 1 else "Score"
-    figures = score_series(best, any(point.is_sampled for point in points), name)
-    gaps = [next((deck.gap for deck in p.ranking if deck.baseline), None) for p in points]
-    if any(gap is not None for gap in gaps):
-        figures.append(Series("Baseline gap", gaps, format_for(best)))
+    figures = _score_columns(points)
     if any(point.goal.pareto for point in points):
         fronts = [sum(deck.verdict != "worse" for deck in point.ranking) for point in points]
         figures.append(Series("On the front", fronts))
     ties = [sum(d.verdict == "tied" for d in p.ranking) * (not p.goal.pareto) for p in points]
     if any(ties):
         figures.append(Series("Ties", ties))
-    if len({(point.method, point.claim) for point in points}) > 1:
-        figures.append(Series("Claim", [f"{point.claim}, {point.method}" for point in points]))
+    if len({(point.is_sampled, point.claim) for point in points}) > 1:
+        among = [_AMONG[point.claim] + ", sampled" * point.is_sampled for point in points]
+        figures.append(Series("Best of", among))
     decks, metrics, side = [deck.deck for deck in best], metric_series(best), []
     columns = count_columns(decks, [*settings, *figures, *metrics])
     if columns:
@@ -76,7 +69,27 @@ def summary_tables(points: Sequence[Ranking]) -> list[Table]:
     counts = [each for each in columns.series if each not in settings]  # Not a swept one twice.
     legend = columns.legend + " Ties are other decks that could be the best." * any(ties)
     title = "The best deck at each point"
-    return [*side, tabulate(title, [*settings, *counts, *figures], legend.strip())]
+    return [tabulate(title, [*settings, *counts, *figures], legend.strip()), *side]
+
+
+def _score_columns(points: Sequence[Ranking]) -> list[Series]:
+    """Where the sweep changes the objective, each row keeps the unit of its own."""
+    is_sampled = any(point.is_sampled for point in points)
+    has_baseline = any(deck.baseline for point in points for deck in point.ranking)
+
+    def columns(own: Sequence[Ranking], score: Score) -> list[Series]:
+        best = [point.ranking[0] for point in own]
+        gaps = [next((deck.gap for deck in p.ranking if deck.baseline), None) for p in own]
+        baseline = [Series("Baseline gap", gaps, format_for(best, score))] * has_baseline
+        return [*score_series(best, is_sampled, score), *baseline]
+
+    if score := shared(map(score_in, points)):
+        return columns(points, score)
+    rows = [columns([point], score_in(point)) for point in points]
+    return [
+        Series(cells[0].title if place else "Its score", [c.texts[0] for c in cells], "s")
+        for place, cells in enumerate(zip(*rows, strict=True))
+    ]
 
 
 def winners_elsewhere(points: Sequence[Ranking]) -> Iterator[Table | Lines | str]:
@@ -112,7 +125,7 @@ def winners_elsewhere(points: Sequence[Ranking]) -> Iterator[Table | Lines | str
             ]
             for name, row in zip(names, losses, strict=True)
         }
-        yield Lines(title, ", ".join(keys.values()), "loss" + ", %" * as_share, series)
+        yield Lines(title, ", ".join(keys.values()), "Loss" + ", %" * as_share, series)
 
 
 def _loss(showing: Showing, as_share: bool) -> float | None:
@@ -131,18 +144,21 @@ def _loss_caption(
     return caption + " A blank: not legal there." * any(None in row for row in losses)
 
 
-def charts(points: Sequence[Ranking]) -> Iterator[Lines | Bars]:
+def charts(points: Sequence[Ranking]) -> Iterator[Chart]:
     """The best score along the key with the most values, and the best counts."""
     keys = short_keys(points)
     if not keys:
         return
     along, across, places = _axis(points, keys)
-    by_objective = defaultdict(list)  # Their scores are not on one scale.
+    by_score = defaultdict(list)  # Two objectives are not on one scale.
     for point in points:
-        by_objective[point.objective.name].append(point)
-    for name, own in by_objective.items():
+        by_score[score_in(point)].append(point)
+    for score, own in by_score.items():
         if len(own) > 1:
-            yield _score_lines(own, f", by {name}" * (len(by_objective) > 1))
+            yield _score_lines(own, score, f", by {score.word}" * (len(by_score) > 1))
+        else:
+            scores = ranking.charts(own[0])[0]
+            yield replace(scores, title=f"{scores.title}, {point_name(own[0], keys)}")
     decks = [point.ranking[0].deck for point in points]
     counts = {
         kind: [(place, deck.get(kind, 0)) for place, deck in zip(places, decks, strict=True)]
@@ -171,7 +187,7 @@ def _axis(
     return along, {key: name for key, name in keys.items() if key != along}, places
 
 
-def _score_lines(points: Sequence[Ranking], suffix: str) -> Lines:
+def _score_lines(points: Sequence[Ranking], score: Score, suffix: str) -> Lines:
     """Of the best deck; or of each, if a few were given."""
     keys, first = short_keys(points), points[0]
     along, across, places = _axis(points, keys)
@@ -184,9 +200,7 @@ def _score_lines(points: Sequence[Ranking], suffix: str) -> Lines:
             given += [ranked.deck] * (of_each and ranked.deck not in given)
             deck = of_each and (short_label(ranked.deck) or f"deck {given.index(ranked.deck) + 1}")
             name = ", ".join(filter(None, [deck or "", point_name(point, across)]))
-            scores[name].append((place, ranked.score))
+            scores[name].append((place, score.scale * ranked.score))
     title = "Each deck's score at each point" if of_each else "The best score at each point"
-    names = {point.objective.score_name for point in points}
     key = " / ".join(given[0]) * (of_each and bool(short_label(given[0])))
-    score = names.pop() if len(names) == 1 else "Score"
-    return Lines(title + suffix, keys[along], score, scores, key=key and f"Counts: {key}")
+    return Lines(title + suffix, keys[along], score.axis, scores, key=key and f"Counts: {key}")

@@ -1,19 +1,18 @@
 """The report of searchers set against each other on several studies."""
 
-from deckopt.document import Block, Document, Intervals, Table
-from deckopt.report.formatting import counted, rounded
-from deckopt.report.views.comparison import SHEET, listed, regret_chart, solved_chart
+from deckopt.document import Answer, Block, Document, Intervals, Table
+from deckopt.report.formatting import cell_text, counted, listed, rounded
+from deckopt.report.views.comparison import SHEET, regret_chart, regret_format, solved_chart
 from deckopt.report.views.deck_columns import Series, tabulate
+from deckopt.report.views.scores import score_of
 from deckopt.results import Tournament
 
 
 def document(tournament: Tournament) -> Document:
     studies = tournament.studies
-    blocks: list[Block] = [
-        f"{counted(tournament.repeats, 'repeat')} of each searcher on each study."
-    ]
-    if not tournament.finished:
-        blocks.append("This comparison is unfinished. Only the studies that ended are ranked.")
+    unfinished = "This comparison is unfinished. Only the studies that ended are ranked."
+    conclusion = _conclusion(tournament) if tournament.searchers else []
+    blocks: list[Block] = [Answer(*conclusion, unfinished * (not tournament.finished))]
     if tournament.searchers:
         blocks += [_standings(tournament), _rank_chart(tournament)]
         blocks += solved_chart(tournament.searchers, "share of the budget")
@@ -21,10 +20,10 @@ def document(tournament: Tournament) -> Document:
     blocks += [regret_chart(each, f"Regret on {name}") for name, each in studies.items()]
     blocks += [f"{name}: {note}" for name, each in studies.items() for note in each.notes]
     blocks += tournament.notes
+    method = f"{counted(tournament.repeats, 'repeat')} of each searcher on each study."
     if unproven := [name for name, each in studies.items() if not each.best_is_proven]:
-        blocks.append(f"On {listed(unproven)}, the best deck is the best that was found.")
-    if tournament.searchers:
-        blocks.append(_conclusion(tournament))
+        method += f" On {listed(unproven)}, the best deck is the best that was found."
+    blocks.append(method)
     title = tournament.title + ("" if tournament.finished else " (unfinished)")
     return Document(title, blocks, tournament.to_dict(), _sheet(tournament), tournament.command)
 
@@ -71,24 +70,29 @@ def _by_study(tournament: Tournament) -> Table:
         Series("Study", [name for name, _ in heads]),
         Series("Budget", [budget for _, budget in heads]),
         Series("Searcher", [s.name for *_, s in rows]),
-        Series("Mean regret", [s.mean_regret for *_, s in rows], ".2g"),
+        Series(
+            "Mean regret",
+            [cell_text(s.mean_regret, regret_format(each)) for _, each, s in rows],
+            "s",
+        ),
         Series("Found best", [s.found_best for *_, s in rows], ".0%"),
     ]
     if tournament.repeats >= tournament.repeats_needed:
         series.append(Series("Verdict", [s.verdict for *_, s in rows]))
-    caption = "Regret is how far a searcher's pick scores behind the best deck."
+    scores = dict.fromkeys(score_of(each.objective).word for each in tournament.studies.values())
+    caption = f"Regret is how far a pick is behind the best deck, in {' or '.join(scores)}."
     return tabulate("Study by study", series, caption)
 
 
-def _conclusion(tournament: Tournament) -> str:
+def _conclusion(tournament: Tournament) -> list[str]:
     first, *others = tournament.searchers
     if not others:
-        return f"{first.name} found the best deck in {first.found_best:.0%} of its searches."
+        return [f"The {first.name} search found the best deck {first.found_best:.0%} of the time."]
     if tournament.repeats < tournament.repeats_needed:
-        return (
-            f"{first.name} has the best mean rank, but that may be luck. "
-            f"A verdict needs --repeats {tournament.repeats_needed} or more."
-        )
+        return [
+            f"On these studies, {first.name} has the best mean rank, but that may be luck.",
+            f"A verdict needs --repeats {tournament.repeats_needed} or more.",
+        ]
     sentences = []
     if beaten := [other.name for other in others if other.verdict == "worse"]:
         sentences.append(
@@ -96,7 +100,7 @@ def _conclusion(tournament: Tournament) -> str:
         )
     if close := [other.name for other in others if other.verdict != "worse"]:
         sentences.append(f"These repeats do not separate {first.name} from {listed(close, 'or')}.")
-    return " ".join(sentences)
+    return sentences
 
 
 def _sheet(tournament: Tournament) -> Table:

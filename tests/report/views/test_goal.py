@@ -28,7 +28,7 @@ def run(cli, toy_file, monkeypatch):
 def test_a_front_has_a_table_and_one_column_for_each_aim(run, tmp_path):
     exports = f"--export {tmp_path / 'front.csv'} --export {tmp_path / 'front.svg'}"
     text = run("TwoBowls", f"--pareto Speed --pareto 'min cost' --require 'speed>0.9' {exports}")
-    assert "Wanted: higher score, higher speed, lower cost." in text
+    assert "Wanted: higher bowl, higher speed, lower cost." in text
     assert "Required: speed > 0.9." in text
     header = next(csv.reader((tmp_path / "front.csv").open()))
     assert [name for name in header if name.lower() in ("speed", "meets")] == ["meets", "speed"]

@@ -1,5 +1,7 @@
 """What the reports of runs, sweeps and comparisons say."""
 
+from itertools import takewhile
+
 import pytest
 
 from deckopt.document import Bars, Intervals, Lines, Surface
@@ -39,21 +41,30 @@ def blocks(outcome, kind):
     return [block for block in outcomes.document(outcome).blocks if isinstance(block, kind)]
 
 
-def test_an_exact_report_has_every_digit_and_ends_with_the_summary():
-    outcome = result(point(LOTUS, 0.990118081363), notes=["A note."])
+def test_an_exact_report_has_its_answer_then_every_digit_then_its_method():
+    outcome = result(point(LOTUS, 12.2103053), notes=["A note."])
     lines = rows(outcome)
-    assert lines[:3] == ["A study", "Which deck?", "Credit: After nobody."]
-    assert "1 19 10 11 0.990118081" in lines
-    assert "Searcher: grid. Method: exact. Claim: global." in prose(outcome)
-    assert lines[-3:] == ["A note.", "", "The first deck is best."]
+    assert prose(outcome).startswith(
+        "A study The best deck is 19 Black Lotus, 10 Timetwister, 11 Braingeyser, "
+        "which spends 12.21 mana on average. The first deck is best."
+    )
+    assert "1 19 10 11 12.2103053" in lines
+    assert lines[-6:] == [
+        "A note.",
+        "",
+        "Scored by mana spent (turns=5).",
+        "The grid search scored 861 decks exactly, in 1.5 s.",
+        "The question: Which deck?",
+        "Credit: After nobody.",
+    ]
 
 
 def test_nine_sampled_kinds_take_one_line_a_deck_at_80_columns():
-    outcome = result(point(margin=0.002, regret_bound=0.000411, games_to_separate=12_345_678))
+    outcome = result(point(margin=0.002, games_to_separate=12_345_678))
     assert max(map(len, screen(outcome))) <= 80
     assert "2 15 3 7 5 4 3 1 1 1 6.3934 6.3914–6.3954 0.0007 0.300 tied" in rows(outcome)
     assert "10 14 4 7 5 4 3 1 1 1 6.3878 6.3858–6.3898 0.0063 <0.001 worse" in rows(outcome)
-    for fact in ("at its budget of games", "at most 0.00042 behind", "12.3 million more games"):
+    for fact in ("at its budget of games", "12.3 million more games"):
         assert fact in prose(outcome)
 
 
@@ -88,13 +99,6 @@ def test_metrics_are_columns_unless_every_deck_has_the_same():
     assert "For every deck here: odd 0.5000." in lines
 
 
-def test_a_long_report_names_the_leader_again_at_its_end():
-    chance = MEASURE.model_copy(update={"probability": True})
-    tops = [Hilltop(deck=LOTUS, score=0.98, climbs=3)]
-    outcome = result(point(LOTUS, 0.990118081363, objective=chance, hilltops=tops))
-    assert rows(outcome)[-2].endswith("10 Timetwister, 11 Braingeyser, at 99.0118081 %.")
-
-
 @pytest.mark.parametrize("margin", [0.0, 0.01])
 def test_scores_from_a_sampled_search_are_called_unconfirmed(margin):
     tops = [Hilltop(deck=LOTUS, score=0.98, climbs=3)]
@@ -119,7 +123,7 @@ def test_a_short_sweep_shows_every_ranking_and_a_long_one_only_its_summary(point
     outcome = result(*(point(LOTUS, n, top=8, settings={"objective.n": n}) for n in range(points)))
     lines = rows(outcome)
     assert sum(line.startswith("8 15 14 11") for line in lines) == tables
-    summary = lines[lines.index("The best deck at each point") :]
+    summary = takewhile(bool, lines[lines.index("The best deck at each point") :])
     assert sum(" 19 10 11 " in line for line in summary) == points
     assert blocks(outcome, Lines)[0].series[""] == [(n, n) for n in range(points)]
     assert len(outcome.to_frame()) == 8 * points
@@ -143,11 +147,13 @@ def test_a_sampled_ranking_plots_the_gaps_behind_its_verdicts():
     assert [label.split()[-1] for label in gaps.labels] == ["best", "tied", "worse"]
 
 
-def test_a_plot_shows_a_spike_that_bins_would_hide():
+def test_a_spike_has_a_bar_of_its_own():
     shares = dict.fromkeys(range(100), 0.005) | {40: 0.505}
     (bars,) = distributions.histograms(ranked(1, LOTUS, 0.5, distributions={"drawn": shares}))
-    assert "40" not in bars.labels
-    assert bars.unbinned.series["share"][bars.unbinned.labels.index("40")] == 0.505
+    assert list(bars.labels[4:7]) == ["36–39", "40", "41–44"]
+    for drawn in (bars, bars.unbinned):
+        assert drawn.series["share"][drawn.labels.index("40")] == 0.505
+        assert sum(drawn.series["share"]) == pytest.approx(1)
 
 
 def test_no_line_joins_the_scores_of_two_objectives():
@@ -163,7 +169,10 @@ def test_no_line_joins_the_scores_of_two_objectives():
     ]
     drawn = [chart.series for chart in blocks(result(*points), Lines)]
     assert drawn == [{"": [(4, 4), (5, 5)]}, {"": [(4, 400), (5, 500)]}]
-    assert not blocks(result(*points[::2]), Lines)
+    alone = result(*points[::2])
+    assert not blocks(alone, Lines)
+    panels = [(chart.value_axis, chart.values[0]) for chart in blocks(alone, Intervals)]
+    assert panels == [("Small", 4), ("Large", 400)]
 
 
 def test_each_given_deck_is_plotted_over_a_sweep():
@@ -183,7 +192,7 @@ def test_each_given_deck_is_plotted_over_a_sweep():
         "19/10/11": [(0, 0), (1, 0.9993)],
         "18/11/11": [(0, -0.0007), (1, 1)],
     }
-    histogram = blocks(result(*points), Bars)[0]
+    histogram = next(bars for bars in blocks(result(*points), Bars) if bars.in_terminal)
     assert histogram.series == {"#1  19/10/11": [1, 0], "#2  18/11/11": [0, 1]}
 
 
