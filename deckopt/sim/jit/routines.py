@@ -1,21 +1,20 @@
 """Compiles the many small functions of a large game as parts of the kernel that calls them.
 
-`kernels.helper`, like every public way into numba, optimises each function together with all that
-it calls, and once more for each mix of literals among its arguments. With deep calls that doubles
-the wait. Here a function is translated once, with whole numbers as 64 bits, and only the
-kernel is optimised. Called from Python, it is the plain function.
+numba takes over 0.1 s for each function, most of it to infer types that ours declare, and a game
+has 200. So `translation` turns them straight into LLVM code, which is optimised once, with the
+kernel. It lists the Python that they may use. Called from Python, each is the plain function.
 """
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
+from llvmlite import binding
 from numba import types
-from numba.core import codegen, compiler
-from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
+from deckopt.sim.jit import translation
 from deckopt.sim.jit.kernels import Function
+from deckopt.sim.jit.operations import Operations, Value
 
 
 def inlined(function: Function) -> Function:
@@ -39,53 +38,45 @@ lower_builtin(count_bits, types.int64)(lambda _, builder, __, values: builder.ct
 
 
 def _register(function: Function, attribute: str) -> Function:
-    translated = functools.cache(lambda arguments: _translate(function, arguments, attribute))
+    """Let other routines call it, and code that numba compiles too."""
 
     @functools.wraps(function)  # numba reads the parameters.
     def signature_for(*arguments: Any) -> Any:
-        return translated(tuple(map(_widened, arguments))).signature
+        return translation.signature_of(function, arguments)
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        result = translated(signature.args)
-        context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, signature, values)
+        if not hasattr(builder.module, "routines"):
+            builder.module.routines = _Library(context)
+        library = builder.module.routines
+        context.add_linking_libs([library])
+        callee = translation.translate(function, signature, library.context, library.module)
+        callee.linkage = "linkonce_odr"  # The others stay private, which lets LLVM do more.
+        arguments = map(Value, signature.args, values)
+        return Operations(context, builder).call(callee, signature, list(arguments)).code
 
+    translation.ATTRIBUTES[function] = attribute
     type_callable(function)(lambda context: signature_for)
     lower_builtin(function, types.VarArg(types.Any))(call)
     return function
 
 
-def _widened(kind: Any) -> Any:
-    if isinstance(kind, types.BaseTuple):
-        return types.BaseTuple.from_types([_widened(part) for part in kind])
-    return types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
+class _Library:
+    """The routines that one kernel reaches, with as much of a `CodeLibrary` as linking asks for.
 
+    In the kernel's own module, numba would optimise each of them twice.
+    """
 
-def _translate(function: Callable[..., Any], arguments: Any, attribute: str) -> Any:
-    flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.error_model, flags.nrt = "numpy", False
-    library = _Unoptimised(cpu_target.target_context.codegen(), function.__name__, attribute)
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library=library)
+    _reload_init = ()
 
+    def __init__(self, context: Any) -> None:
+        # Arrays are only borrowed from the kernel, so their references need no counting.
+        self.context = context.subtarget(enable_nrt=False)
+        self.module = context.create_module("routines")
 
-class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that is only ever linked into a kernel, so it needs no machine code of its own."""
+    def _ensure_finalized(self) -> None:
+        """It grows until the kernel is linked."""
 
-    def __init__(self, owner: Any, name: str, attribute: str) -> None:
-        super().__init__(owner, name)
-        self.attribute = attribute
-
-    def add_ir_module(self, module: Any) -> None:
-        # Before it is parsed: afterwards, llvmlite 0.45 would mark the function's result instead.
-        for function in module.functions:
-            if not function.is_declaration:
-                function.attributes.add(self.attribute)
-        super().add_ir_module(module)
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+    def _get_module_for_linking(self) -> Any:
+        module = binding.parse_assembly(str(self.module))
+        module.verify()
+        return module

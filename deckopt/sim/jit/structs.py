@@ -109,6 +109,11 @@ class _ArrayType(types.Type):  # type: ignore[misc]
         super().__init__(f"Array[{element.kind}]")
 
 
+def struct_type(hint: Any) -> Any:
+    """numba's type for a struct's class; None for any other annotation."""
+    return _StructType(hint) if isinstance(hint, type) and issubclass(hint, _Struct) else None
+
+
 def _storage(hint: Any) -> _Storage:
     if get_origin(hint) is tuple:
         part, length = _storage(get_args(hint)[0]), len(get_args(hint))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from deckopt.sim.jit.native import Native, ahead, as_cells, as_reals, call_rules, pointer, prefetch
-from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.routines import count_bits
 from deckopt.sim.jit.vectors import WIDTH, as_bytes, multiply_high, rows, signed_less, where
 
 pytestmark = pytest.mark.versions
@@ -18,21 +18,6 @@ def test_bits_are_counted():
     words = [0, 1, -1, 0b1011_0000, -(2**63), 2**63 - 1]
     compiled = numba.njit(lambda word: count_bits(word))
     assert [*map(compiled, words)] == [*map(count_bits, words)] == [0, 1, 64, 3, 1, 63]
-
-
-@inlined
-def _doubled(number):
-    return number + number
-
-
-@routine
-def _spread(pair):
-    return _doubled(pair[0]) - _doubled(pair[1])
-
-
-def test_routines_take_small_numbers_as_64_bits():
-    compiled = numba.njit(lambda values: _spread((values[0], values[1])))
-    assert compiled(np.array([3, 200], np.uint8)) == _spread((3, 200)) == -394
 
 
 def _lane_by_lane(operation, left, right):

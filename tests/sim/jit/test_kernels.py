@@ -22,7 +22,7 @@ CALLEE = """
 from deckopt.sim.jit.routines import inlined
 
 @inlined
-def factor():
+def factor() -> int:
     return {}
 """
 
