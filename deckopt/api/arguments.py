@@ -59,6 +59,8 @@ ListLike = str | Path | Mapping[str, int] | Report
 def source_of(decklist: ListLike) -> ListSource:
     if isinstance(decklist, ListReport):
         return decklist._decklist
+    if hasattr(decklist, "columns") and hasattr(decklist, "to_csv"):  # A pandas DataFrame.
+        return str(decklist.to_csv(index=False))
     if hasattr(decklist, "items"):  # Also a pandas Series.
         return {
             str(name): whole_number(f"The count of {name}", n, 0) for name, n in decklist.items()
@@ -79,15 +81,19 @@ def warn(notes: Iterable[str]) -> list[str]:
     return unique
 
 
-def entries(cards: Cards, form: str = "{value} {name}") -> list[str]:
+def entries(cards: Cards | None, form: str = "{value} {name}") -> list[str]:
     """As the texts of a repeatable option."""
     if isinstance(cards, Mapping):
         return [form.format(name=name, value=value) for name, value in cards.items()]
-    return [cards] if isinstance(cards, str) else [str(each) for each in cards]
+    return (
+        [cards]
+        if isinstance(cards, str)
+        else [str(each) for each in (() if cards is None else cards)]
+    )
 
 
 def all_of(want: str | Sequence[str] | None) -> str | None:
-    parts = [] if want is None else entries(want)
+    parts = entries(want)
     return parts[0] if len(parts) == 1 else " and ".join(f"({part})" for part in parts) or None
 
 
@@ -171,6 +177,12 @@ class Call:
 
     def report(self, document: Document, notes: list[str], *main_keys: str) -> Report:
         return Report(replace(document, command=self.command), notes, *main_keys)
+
+
+def repeatable(document: Document, verb: str, source: ListSource, **options: Any) -> Document:
+    """With the command that repeats it, if the list is in a file."""
+    command = command_line(verb, str(source), {}, **options) if is_file(source) else ""
+    return replace(document, command=command)
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from deckopt.api.arguments import (
     interruptible,
     warn,
 )
+from deckopt.api.flags import naming_arguments
 from deckopt.decklists import goldfish as job
 from deckopt.decklists.keep import judge
 from deckopt.errors import InputError
@@ -27,6 +28,7 @@ from deckopt.sim.mulligans import HAND
 from deckopt.study.settings import whole_number
 
 
+@naming_arguments
 def goldfish(
     decklist: ListLike,
     *,
@@ -74,6 +76,7 @@ def goldfish(
     return call.report(goldfish_report(found), notes, "mean_turn", "se", "understood")
 
 
+@naming_arguments
 def keep(
     decklist: ListLike,
     hand: Cards,

@@ -14,6 +14,7 @@ from deckopt.api.arguments import (
     entries,
     land_text,
 )
+from deckopt.api.flags import naming_arguments
 from deckopt.api.studies import new_run
 from deckopt.decklists.build import building
 from deckopt.results import (
@@ -26,6 +27,7 @@ from deckopt.study.settings import (
 )
 
 
+@naming_arguments
 def build(
     pool: ListLike,
     *,

@@ -11,15 +11,18 @@ from deckopt.api.arguments import (
     Start,
     all_of,
     entries,
+    repeatable,
     source_of,
     warn,
 )
+from deckopt.api.flags import naming_arguments
 from deckopt.cards.load import load_decklist, load_names
 from deckopt.errors import InputError
 from deckopt.presentable import Report
 from deckopt.study.settings import plain, whole_number
 
 
+@naming_arguments
 def read_list(decklist: ListLike, *, cards: str | Path | None = None) -> Report:
     """Read a list of Magic cards. The other functions take the result in place of the list.
 
@@ -35,11 +38,12 @@ def read_list(decklist: ListLike, *, cards: str | Path | None = None) -> Report:
     """
     from deckopt.report.views.cards import describe_list
 
-    found = load_decklist(source_of(decklist), cards)
+    found = load_decklist(source := source_of(decklist), cards)
     warn(found.notes)
-    return ListReport(describe_list(found), found)
+    return ListReport(repeatable(describe_list(found), "show", source, cards=cards), found)
 
 
+@naming_arguments
 def odds(
     decklist: ListLike,
     want: str | Sequence[str],
@@ -78,15 +82,18 @@ def odds(
         raise InputError('want is empty. Give a condition, such as "Forest >= 2".')
     if isinstance(group, Mapping):
         group = [f"{name}={'+'.join(entries(members))}" for name, members in group.items()]
-    found = load_names(source_of(decklist), cards)
+    found = load_names(source := source_of(decklist), cards)
     idle = "--start changes nothing without --turns. For the first draw, add --turns 1."
     notes = warn(found.notes + [idle] * (start != "play" and not turns))
     drawing = {"hand": hand, "turns": turns, "start": start}
     mulligans = {"mulligan": mulligan, "down_to": down_to, "free_mulligan": free_mulligan}
-    chance = find_odds(found, condition, entries(group), **plain(drawing | mulligans))
-    return Report(document(chance), notes, "probability")
+    options, group = plain(drawing | mulligans), entries(group)
+    shown = document(find_odds(found, condition, group, **options))
+    options |= {"want": condition, "group": group, "cards": cards}
+    return Report(repeatable(shown, "odds", source, **options), notes, "probability")
 
 
+@naming_arguments
 def deckcheck(
     decklist: ListLike,
     *,
@@ -116,6 +123,8 @@ def deckcheck(
     names = ",".join(entries(criteria)).split(",")
     chosen = chosen_criteria(name for name in names if name.strip())
     level_cost, top = whole_number("level_cost", level_cost, 0), whole_number("top", top, 1)
-    found = load_decklist(source_of(decklist), cards)
+    found = load_decklist(source := source_of(decklist), cards)
     notes = warn(found.notes)
-    return Report(document(plan_check(found, chosen, level_cost, bool(sideboard)), top), notes)
+    shown = document(plan_check(found, chosen, level_cost, bool(sideboard)), top)
+    options = {"criteria": ",".join(names), "level_cost": level_cost, "sideboard": bool(sideboard)}
+    return Report(repeatable(shown, "deckcheck", source, **options, top=top, cards=cards), notes)

@@ -20,6 +20,7 @@ from deckopt.api.arguments import (
     source_of,
     warn,
 )
+from deckopt.api.flags import naming_arguments
 from deckopt.cards.formats.totals import ODD_SIZE
 from deckopt.cards.legality import read_format
 from deckopt.cards.real_deck import RealDeck
@@ -30,6 +31,7 @@ from deckopt.results import Listener, Result
 from deckopt.study.settings import SHORTHANDS
 
 
+@naming_arguments
 def mana(
     decklist: ListLike,
     other: ListLike | None = None,
@@ -99,6 +101,7 @@ def mana(
     return call.report(document(found), notes, "on_curve", "life_lost", "mulligan_rate")
 
 
+@naming_arguments
 def lands(
     decklist: ListLike,
     *,
@@ -143,6 +146,7 @@ def lands(
     return call.report(document(found), notes, "best", "listed")
 
 
+@naming_arguments
 def tune(
     decklist: ListLike,
     *,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
+from deckopt.api.flags import naming_arguments
 from deckopt.api.studies import ObjectiveLike, new_run
 from deckopt.errors import InputError
 from deckopt.results import (
@@ -39,6 +40,7 @@ def load_run(run: str = "last") -> AnyOutcome:
     return stored_outcome(stored)
 
 
+@naming_arguments
 def resume(
     run: str = "last",
     *,
@@ -84,6 +86,7 @@ def _check_stored(stored: store.StoredRun, requests: Iterable[Request]) -> None:
         raise stored.damaged("study.json") from None
 
 
+@naming_arguments
 def explain(
     run: str | Result = "last",
     *,

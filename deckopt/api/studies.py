@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from deckopt.api.flags import naming_arguments
 from deckopt.errors import InputError, blaming, shown
 from deckopt.game import Rules
 from deckopt.objectives.objective import Objective
 from deckopt.results import (
     Comparison,
     Listener,
+    RankedDeck,
     Result,
     Tournament,
 )
@@ -40,9 +42,10 @@ if TYPE_CHECKING:
 
 MethodChoice = Literal["auto", "exact", "sample"]
 ObjectiveLike = Objective | Rules | Callable[..., Any]
-DeckLike = Sequence[int] | Mapping[str, int] | str
+DeckLike = Sequence[int] | Mapping[str, int] | str | RankedDeck
 
 
+@naming_arguments
 def run(
     study: Source,
     *,
@@ -104,6 +107,7 @@ def run(
     return new_run(request, context).start(workers, scheduler, on_progress, store)
 
 
+@naming_arguments
 def evaluate(
     study: Source,
     decks: "DeckLike | Iterable[DeckLike] | pandas.DataFrame",
@@ -156,6 +160,7 @@ def evaluate(
     return new_run(request, context).start(workers, scheduler, on_progress, store)
 
 
+@naming_arguments
 def replay(
     study: Source,
     deck: DeckLike,
@@ -187,10 +192,11 @@ def replay(
     for note in request.notes + notes * (len(request.points) > 1):
         logging.getLogger("deckopt").warning(note)  # The lines returned are the game's alone.
     with blaming(request.name):
-        point = Point(table, Context.of(request, allow_code, objective=objective), [plain(deck)])
+        point = Point(table, Context.of(request, allow_code, objective=objective), [_counts(deck)])
         return point.objective.replay(np.array(point.given[0]), seed, whole_number("game", game, 0))
 
 
+@naming_arguments
 def compare(
     study: Source | Sequence[Source],
     searchers: Iterable[str | Searcher],
@@ -325,10 +331,14 @@ def _listed(decks: Any) -> list[Any]:
         return [_deck_in(row) for _, row in decks.iterrows()]
     if hasattr(decks, "iloc"):
         return [_deck_in(decks)]
-    if isinstance(decks, str | Mapping) or not isinstance(decks, Iterable):
-        return [plain(decks)]
-    listed = [plain(deck) for deck in decks]
+    if isinstance(decks, str | Mapping | RankedDeck) or not isinstance(decks, Iterable):
+        return [_counts(decks)]
+    listed = [_counts(deck) for deck in decks]
     return [listed] if listed and all(isinstance(n, int | float) for n in listed) else listed
+
+
+def _counts(deck: Any) -> Any:
+    return plain(deck.deck if isinstance(deck, RankedDeck) else deck)
 
 
 def _deck_in(row: "pandas.Series[Any]") -> Any:

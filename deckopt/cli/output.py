@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -24,6 +25,10 @@ def check_exports(paths: Collection[Path], extra: Collection[str] = ()) -> None:
     """Refuse a bad export before any work. `extra` has the extensions of `Document.files`."""
     if _framing() != WHOLE and not any(map(is_picture, paths)):
         raise InputError("--plot and --size are for a picture. Add --export with a .png or .svg.")
+    plot = str(_framing().plot).strip()
+    if not plot.strip("0") or (re.fullmatch(r"[-\d.,\s]+", plot) and not plot.isdecimal()):
+        # Which plots there are is known only from the result.
+        raise InputError(f'--plot is "{plot}". Give one number, from 1, or words of a title.')
     for path in paths:
         check(path, extra)
         if _is_input(path.expanduser()):
@@ -72,6 +77,8 @@ def export(document: "Document", paths: Iterable[Path]) -> None:
             inform(f"Wrote {path}")
         except InputError as error:
             failures.append(str(error))
+    if failures and document.data.get("finished") and (run := document.data.get("run")):
+        failures.append(f"The result is kept. To export it: deckopt report {run} --export FILE")
     if failures:
         raise InputError("\n".join(failures))
 

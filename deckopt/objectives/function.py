@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from deckopt.errors import InputError
+from deckopt.errors import InputError, shown
 from deckopt.game import Rules
 from deckopt.objectives.objective import Decks, Objective, Scores
 
@@ -17,7 +17,15 @@ class _Function(Objective):
 
     def _score(self, deck: list[int], *arguments: Any) -> float:
         counts = dict(zip(self.cards, deck, strict=True))
-        score = self.function(counts, *arguments)
+        try:
+            score = self.function(counts, *arguments)
+        except AttributeError as error:
+            if error.obj is not counts:
+                raise
+            raise InputError(
+                f"The objective asked its deck for .{error.name}, but a deck is a dict of counts "
+                "by name. If the function is a game, put @rules(...) from deckopt.game above it."
+            ) from error
         try:
             return float(score)
         except (TypeError, ValueError):
@@ -64,6 +72,8 @@ def as_objective(thing: Any) -> Objective:
         return GivenGame.of(thing)
     if isinstance(thing, type) and issubclass(thing, Objective):
         return thing()
+    if isinstance(thing, str):
+        raise InputError(f"The objective is text. Pass deckopt.objective({shown(thing)}).")
     parameters = inspect.signature(thing).parameters.values() if callable(thing) else ()
     required = sum(each.default is each.empty for each in parameters)
     if required not in (1, 2):

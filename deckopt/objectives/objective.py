@@ -94,12 +94,18 @@ class Objective(BaseModel):
 
     @property
     def setup(self) -> Setup:
-        return self._setup
+        try:
+            return self._setup
+        except AttributeError:
+            raise InputError(
+                "This objective has no cards yet. To score decks, pass it to a study: "
+                "deckopt.evaluate(study, decks, objective=...)."
+            ) from None
 
     @property
     def cards(self) -> tuple[str, ...]:
         """The card names, in the order of the decks' columns."""
-        return self._setup.cards
+        return self.setup.cards
 
     @property
     def probability(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from deckopt.errors import InputError
 from deckopt.objectives.objective import Decks, Details, Objective, Setup
 
 
@@ -26,6 +27,10 @@ class Wrapper(Objective):
     inner: Objective = Field(exclude=True)
 
     def bind(self, setup: Setup, shared: dict[Hashable, Any] | None = None) -> Self:
+        if type(self).exact is Objective.exact and type(self).sample is Objective.sample:
+            raise InputError(
+                f"{type(self).__name__} scores nothing. Give it exact, sample or both."
+            )
         around_bound = self.model_copy(update={"inner": self.inner.bind(setup, shared)})
         return Objective.bind(around_bound, setup, shared)
 

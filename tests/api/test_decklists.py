@@ -56,8 +56,7 @@ def test_a_function_mirrors_its_command(function, options, command, cli, tmp_pat
     printed = json.loads(cli(verb, LIST, *flags, "--json").stdout)
     assert found.to_dict() == printed
     assert json.loads(json.dumps({key: getattr(found, key) for key in printed})) == printed
-    if found.command:
-        assert json.loads(cli(*shlex.split(found.command)[1:], "--json").stdout) == printed
+    assert json.loads(cli(*shlex.split(found.command)[1:], "--json").stdout) == printed
     found.export(tmp_path / "table.csv")
     assert list(pandas.read_csv(tmp_path / "table.csv")) == list(found.to_frame())
     assert found.title in repr(found)
@@ -135,3 +134,18 @@ def test_ctrl_c_raises_interrupted():
 def test_a_mistake_is_named(function, options, message):
     with pytest.raises(deckopt.InputError, match=message):
         getattr(deckopt, function)(**{"decklist": LIST} | options)
+
+
+def test_a_list_may_be_a_data_frame():
+    read = deckopt.read_list(LIST)
+    again = deckopt.read_list(read.to_frame())
+    assert (again.main, again.sideboard, again.command) == (read.main, read.sideboard, "")
+    frame = pandas.DataFrame({"name": list(read.main), "count": list(read.main.values())})
+    assert deckopt.read_list(frame).main == read.main
+
+
+def test_an_error_that_names_an_option_says_which_argument_that_is(cli):
+    with pytest.raises(deckopt.InputError) as error:
+        deckopt.mana(LIST, cut="9 Swamp", add=None)
+    assert error.value.__notes__ == ["In deckopt.mana, --out is the argument cut."]
+    assert "argument" not in cli("mana", LIST, "--out", "9 Swamp").stderr

@@ -142,3 +142,37 @@ def test_a_wrapper_keeps_the_direction_and_the_cards_of_a_list():
 def test_a_wrong_objective_is_named(name, options, message):
     with pytest.raises(deckopt.InputError, match=message):
         deckopt.objective(name, **options)
+
+
+def test_ranked_decks_can_be_scored_again(result):
+    assert (scored(result.best), scored(result.results[0].ranking)) == ([30], [30, 31, 29])
+
+
+def test_a_fetched_objective_names_its_score_as_the_study_does():
+    fetched = deckopt.objective("perfect-curve")
+    found = deckopt.evaluate("limited-curve", [17, 3, 8, 7, 4, 1], objective=fetched)
+    assert "has a perfect curve in 4.741% of games" in " ".join(str(found).split())
+
+
+@pytest.mark.parametrize(
+    ("objective", "message"),
+    [
+        (lambda game: game.draw(1), "put @rules"),
+        (lambda game, turns: game.hand, "put @rules"),
+        ("balanced", r'deckopt\.objective\("balanced"\)'),
+        (deckopt.Wrapper(inner=deckopt.objective("balanced")), "exact, sample or both"),
+    ],
+)
+def test_a_mistaken_objective_is_told_its_fix(objective, message):
+    with pytest.raises(deckopt.InputError, match=message):
+        deckopt.run("limited-curve", objective=objective)
+
+
+def test_a_fault_in_a_function_is_left_as_it_is():
+    with pytest.raises(AttributeError, match="typo"):
+        deckopt.run(STUDY, objective=lambda deck: deck["land"].typo)
+
+
+def test_an_objective_outside_a_study_says_how_to_use_it():
+    with pytest.raises(deckopt.InputError, match=r"deckopt\.evaluate"):
+        deckopt.objective("mana-spent").exact(np.array([[17, 3, 8, 7, 4, 1]]))

@@ -132,3 +132,19 @@ def test_one_plot_is_exported_at_a_chosen_size(cli, toy_file, tmp_path):
     for wrong in (("--plot", "1"), (*exports, "--size", "big")):
         refused = cli("run", toy_file, *wrong)
         assert (refused.returncode, refused.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("plot", ["0", "", "-1", "1,2", "1.5"])
+def test_a_plot_that_no_result_has_is_refused_before_the_run(cli, toy_file, tmp_path, plot):
+    refused = cli("run", toy_file, "--export", tmp_path / "a.png", "--plot", plot)
+    assert (refused.returncode, refused.stdout) == (2, "")
+
+
+def test_a_plot_that_this_result_lacks_loses_nothing(cli, toy_file, tmp_path):
+    picture, table = tmp_path / "a.svg", tmp_path / "a.csv"
+    done = cli("run", toy_file, "--export", picture, "--export", table, "--plot", "nonesuch")
+    assert (done.returncode, "The best deck" in done.stdout, table.exists()) == (2, True, True)
+    assert "1  Exact scores" in done.stderr
+    run = re.search(r"deckopt report (\S+) --export", done.stderr)[1]
+    assert cli("report", run, "--export", picture, "--plot", "1").returncode == 0
+    assert picture.exists()

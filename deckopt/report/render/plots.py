@@ -107,7 +107,8 @@ def _intervals(chart: Intervals, axes: Axes) -> None:
     if chart.logarithmic and positive:
         floor = 10.0 ** math.floor(math.log10(max(min(positive), max(positive) / 1e6)))
         axes.set_xscale("symlog", linthresh=floor, linscale=0.5)
-        axes.set_xlim(left=-floor / 4)
+        ceiling = 10.0 ** math.ceil(math.log10(max(positive)))  # So that it has a tick.
+        axes.set_xlim(-floor / 4, max(1.1 * ceiling, axes.get_xlim()[1]))
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:g}")
     if chart.format.endswith("%"):
         axes.xaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 12) + 0:.9g}%")

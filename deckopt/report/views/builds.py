@@ -27,7 +27,8 @@ def document(result: Result) -> Document:
     )
     blocks: list[Block] = [answer, _overview(result), _in_full(first), *point.tables]
     blocks += [_changes(first, each) if each.baseline else _in_full(each) for each in others]
-    blocks += [_curves(result.builds), *result.notes, f"{_MEANING}\n{run.method_text([point])}"]
+    method = run.method_text([point]).replace("ColourPairs", "colour-pair")
+    blocks += [_curves(result.builds), *result.notes, f"{_MEANING}\n{method}"]
     title = result.title + " (unfinished)" * (not result.finished)
     files = {".txt": first.decklist}
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)

@@ -87,7 +87,7 @@ def _duels(comparison: Comparison) -> list[Table]:
 
 
 def _charts(comparison: Comparison) -> list[Block]:
-    searchers, unit = comparison.searchers, comparison.budget_unit
+    searchers, unit = comparison.searchers, f"Budget, in {comparison.budget_unit}"
     charts: list[Block] = [regret_chart(comparison, "Mean regret with 95 % intervals")]
     score = score_of(comparison.objective)
     series = {
@@ -121,7 +121,7 @@ def solved_chart(searchers: Sequence[SearcherRecord | Standing], unit: str) -> l
     series = {name: [point[:2] for point in curve] for name, curve in curves.items()}
     bands = {name: [point[2:] for point in curve] for name, curve in curves.items()}
     title = "Share solved against budget, with 95 % bands"
-    return [Lines(title, unit, "searches at the best deck", series, bands=bands)] if curves else []
+    return [Lines(title, unit, "Searches at the best deck", series, bands=bands)] if curves else []
 
 
 def _method(comparison: Comparison) -> str:

@@ -1,6 +1,7 @@
 """Distributions as histograms that are short enough to read."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -44,7 +45,7 @@ def side_by_side(
             if (shares := deck.distributions.get(name))
         }
         if named:
-            subject = _heading(name, score_name)
+            subject = re.sub(" (won|lost)$", r" in games \1", _heading(name, score_name))
             title = ", ".join(filter(None, [subject, point_name]))
             key = f"Counts: {' / '.join(decks[0].deck)}" * bool(short_label(decks[0].deck))
             yield _histogram(title, subject, named, key)

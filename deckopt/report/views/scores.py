@@ -1,5 +1,6 @@
 """What a report calls its score, and the one unit in which it gives it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -69,12 +70,14 @@ def score_of(measure: Measure, goal: StatedGoal | None = None) -> Score:
             "Worst shortfall", True, "has a shortfall of {} at its worst point of the sweep"
         )
     name, phrase = measure.score_name, ""
-    if name == _UNNAMED and measure.name in _KNOWN:
-        name, phrase = _KNOWN[measure.name]
-    elif name == _UNNAMED and measure.name == "game":
+    # An objective that a program passes goes by its class or function, as ManaSpent does.
+    key = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", measure.name).lower()
+    if name == _UNNAMED and key in _KNOWN:
+        name, phrase = _KNOWN[key]
+    elif name == _UNNAMED and key in ("game", "any-game"):
         name, phrase = ("Win chance", "wins {} of games") if measure.probability else (name, "")
-    elif name == _UNNAMED and measure.name[:1].isalpha():  # A lambda has no name.
-        name = measure.name[0].upper() + measure.name[1:].replace("-", " ").replace("_", " ")
+    elif name == _UNNAMED and key[:1].isalpha():  # A lambda has no name.
+        name = key.replace("-", " ").capitalize()
     if name.endswith(" turn"):
         phrase = f"has a mean {Score(name).word} of {{}}"
     phrase = phrase or "scores {}" + f" for {Score(name).word}" * (name != _UNNAMED)

@@ -15,7 +15,7 @@ def document(tournament: Tournament) -> Document:
     blocks: list[Block] = [Answer(*conclusion, unfinished * (not tournament.finished))]
     if tournament.searchers:
         blocks += [_standings(tournament), _rank_chart(tournament)]
-        blocks += solved_chart(tournament.searchers, "share of the budget")
+        blocks += solved_chart(tournament.searchers, "Share of the budget")
     blocks.append(_by_study(tournament))
     blocks += [regret_chart(each, f"Regret on {name}") for name, each in studies.items()]
     blocks += [f"{name}: {note}" for name, each in studies.items() for note in each.notes]

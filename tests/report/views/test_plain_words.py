@@ -192,3 +192,10 @@ def test_the_help_groups_the_commands_by_job(cli):
     sections = dict(re.findall(r"^(\w.*):\n((?:  .*\n)+)", cli("--help").stdout, re.M))
     assert "  tune " in sections["Improve a decklist"]
     assert "  run " in sections["Find the best deck of a study"]
+
+
+def test_the_second_peak_of_braintwist_shows_its_spike_at_forty_cards():
+    blocks = deckopt.evaluate("braintwist", [25, 1, 14]).to_document().blocks
+    (binned,) = (block for block in blocks if isinstance(block, Bars) and block.in_terminal)
+    for bars in (binned, binned.unbinned):
+        assert bars.series["won"][bars.labels.index("40")] == pytest.approx(0.792, abs=0.001)
