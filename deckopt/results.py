@@ -389,6 +389,7 @@ class Progress(Record):
     detail: str = ""  # Such as "race, sampled; point 2 of 6".
     objective: Measure | None = None
     fraction: float | None = None  # Of the whole job; None if unknown.
+    may_end_early: bool = False  # Then `fraction` is of a budget that it may need little of.
     seconds: float = 0.0
     games: int = 0
     budget: int | None = None  # In games.

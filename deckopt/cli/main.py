@@ -67,7 +67,7 @@ def group(context: click.Context) -> None:
     if context.invoked_subcommand is not None:
         return
     if sys.stdin.isatty() and sys.stdout.isatty():
-        pkgutil.resolve_name("deckopt.cli.menu:browse")()
+        pkgutil.resolve_name("deckopt.dashboard.app:main")(COMMANDS)
     else:
         click.echo(context.get_help())
 

@@ -1,1 +1,1 @@
-"""Live progress in a terminal. It draws `Progress` records, and works nothing out."""
+"""The full-screen app, and the commands' live progress. Both draw results, and work nothing out."""

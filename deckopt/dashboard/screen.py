@@ -3,12 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 from rich.text import Text
 
 from deckopt.dashboard import sketches
-from deckopt.report.formatting import clipped, duration, one_line, printable, rounded, score_format
+from deckopt.document import Table
+from deckopt.report.formatting import (
+    GAP,
+    clipped,
+    duration,
+    one_line,
+    printable,
+    rounded,
+    score_format,
+)
 from deckopt.report.render.terminal import Printer
 from deckopt.report.views.deck_columns import Series, deck_columns, tabulate, width_of
 from deckopt.results import Leader, Progress
@@ -22,6 +30,7 @@ _STAGES = {
 }
 _TABLE_FRAME = 4  # Lines that a table needs besides its rows.
 _LEAST_SKETCH, _MOST_SKETCH = 5, 16
+_SHORTEST_BAR, _LONGEST_BAR = 4, 32
 _WIDEST = 120
 
 
@@ -43,6 +52,8 @@ def _stage(progress: Progress) -> str:
 def _timing(progress: Progress) -> list[str]:
     if not progress.fraction:
         return []
+    if progress.may_end_early:  # At any moment, so the time that the budget would take misleads.
+        return [f"{progress.fraction:.0%} of the budget", "ends once it is sure"]
     left = progress.seconds * (1 / progress.fraction - 1)
     settled = progress.seconds >= 0.5 and 0 < left < 1e7
     hedge = "up to" if progress.budget else "about"  # A search may not need all its budget.
@@ -63,21 +74,25 @@ def _work(progress: Progress) -> list[str]:
 
 
 class Screen:
-    def __init__(self, width: int, height: int, encoding: str = "utf-8") -> None:
-        self.width, self.height = min(width, _WIDEST), height
+    def __init__(
+        self, width: int, height: int, encoding: str = "utf-8", is_full: bool = False
+    ) -> None:
+        """Unless it has the full screen, it leaves a large one some room."""
+        self.width, self.height = width if is_full else min(width, _WIDEST), height
+        self._most_sketch = 2 * _MOST_SKETCH if is_full else _MOST_SKETCH
         self.encoding, self.printer = encoding, Printer(self.width, encoding)
 
     def draw(self, progress: Progress, seconds: float) -> list[Text]:
         lines = self._head(progress, seconds)
         room = self.height - len(lines) - 1
         if progress.table:
-            lines += [Text(), *self.printer.styled_lines(progress.table)]
+            lines += [Text(), *self._standings(progress.table)]
         elif progress.leaders:
             sketched = bool(progress.surface or progress.history)
             name = progress.objective.score_name if progress.objective else "Score"
             height = room // 2 if sketched else room
             lines += [Text(), *self._leaders(progress.leaders, name, height)]
-        room = min(self.height - len(lines) - 1, _MOST_SKETCH)
+        room = min(self.height - len(lines) - 1, self._most_sketch)
         if room >= _LEAST_SKETCH and (panels := self._sketches(progress, room)):
             lines += [Text(), *panels]
         for line in lines:
@@ -93,12 +108,27 @@ class Screen:
             Text.assemble((turn, "cyan"), one_line(f" {seconds:.0f} s  {_stage(progress)}"))
         )
         if timing := "  ".join(_timing(progress)):
-            length = max(self.width - 32, 8)
+            length = max(self.width - max(len(timing) + 3, 32), 8)
             done = round(length * min(progress.fraction or 0, 1))
             rest = ("─" * (length - done), "dim")
             lines.append(Text.assemble(("━" * done, "cyan"), rest, "  ", timing))
         if work := _work(progress):
             lines.append(Text(" · ".join(work)))
+        return lines
+
+    def _standings(self, table: Table) -> list[Text]:
+        """A lane for each searcher, with a bar beside each measure if there is room."""
+        room = self.width - sum(max(len(column.title), 12) + GAP for column in table.columns)
+        measures = sum(bool(column.format) for column in table.columns)
+        width, series = min(room // max(measures, 1) - GAP, _LONGEST_BAR), []
+        for number, column in enumerate(table.columns):
+            series.append(Series(column.title, [row[number] for row in table.rows], column.format))
+            if column.format and width >= _SHORTEST_BAR:
+                bars = sketches.bars(series[-1].cells, width, are_shares="%" in column.format)
+                series.append(Series("", bars))
+        lines = self.printer.styled_lines(tabulate(table.title, series, table.caption))
+        for line in lines:
+            line.highlight_regex("━+", "green")
         return lines
 
     def _leaders(self, leaders: Sequence[Leader], name: str, height: int) -> list[Text]:
@@ -131,7 +161,4 @@ class Screen:
         left = sketches.history(progress.history, progress.seconds, width, height)
         if not (left and right):
             return left or right
-        for line in left:
-            line.truncate(width, pad=True)
-        pairs = zip_longest(left, right, fillvalue=Text(" " * width))
-        return [Text("  ").join(pair) for pair in pairs]
+        return sketches.side_by_side(left, right, width)

@@ -3,11 +3,11 @@
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from rich.text import Text
 
-from deckopt.document import Surface
+from deckopt.document import Cell, Surface
 from deckopt.report.formatting import duration, one_line
 from deckopt.report.views.deck_columns import Deck
 
@@ -29,6 +29,15 @@ def curves(decks: Sequence[Deck]) -> list[str]:
     most = max((count for row in rows for count in row), default=0) or 1
     # A full block would touch the row above.
     return ["".join(_HEIGHTS[math.ceil(7 * count / most)] for count in row) for row in rows]
+
+
+def bars(cells: Sequence[Cell], width: int, are_shares: bool) -> list[str]:
+    """The largest fills the width, unless they are shares of a whole."""
+    values = [
+        cell if isinstance(cell, int | float) and 0 < cell < math.inf else 0 for cell in cells
+    ]
+    most = 1 if are_shares else max(values, default=0) or 1
+    return [("━" * math.ceil(width * value / most)).ljust(width, "·") for value in values]
 
 
 def intervals(scores: Sequence[float], margins: Sequence[float], width: int) -> list[str]:
@@ -94,6 +103,13 @@ def heat_map(surface: Surface, width: int, height: int) -> list[Text]:
             line.append(mark * stretch * len(list(run)), style)
         lines.append(line)
     return [*lines, _axis(4, str(left), one_line(surface.x_label), str(right), columns * stretch)]
+
+
+def side_by_side(left: Sequence[Text], right: Sequence[Text], left_width: int) -> list[Text]:
+    for line in left:
+        line.truncate(left_width, pad=True)
+    pairs = zip_longest(left, right, fillvalue=Text())
+    return [Text("  ").join([first or Text(" " * left_width), second]) for first, second in pairs]
 
 
 def _axis(indent: int, first: str, name: str, last: str, width: int) -> Text:

@@ -273,6 +273,7 @@ class Searcher(BaseModel):
     model_config = Objective.model_config
 
     finds_fronts: ClassVar[bool] = False  # Whether it looks at every aim, and not the score alone.
+    spends_its_budget: ClassVar[bool] = False  # All of it, so that the time left can be told.
 
     def check(self, plan: Plan) -> None:
         """Raise `InputError` if the search cannot be done. `plan` is `Evaluator.plan`."""

@@ -74,7 +74,6 @@ class Explain(Job[Explanation]):
             card: [ridge.count for ridge in profile if plan.sign * ridge.score >= lowest]
             for card, profile in profiles.items()
         }
-        swaps = [self._swap(each, changes[each]) for each in swapped]
         return Explanation(
             **self._about | {"notes": self._about["notes"] + self._notes(found, margin)},
             method=plan.method,
@@ -84,7 +83,7 @@ class Explain(Job[Explanation]):
             score=score,
             best=plan.space.named(found.best),
             best_score=best_score,
-            swaps=sorted(swaps, key=lambda swap: -plan.sign * swap.change),
+            swaps=self._swaps(swapped, changes),
             within=self._within,
             margin=margin,
             near_best=found.within[1],
@@ -100,6 +99,12 @@ class Explain(Job[Explanation]):
             games_each=games,
             seconds=self.meter.clock.seconds,
         )
+
+    def swaps_alone(self) -> list[Swap]:
+        """Without exploring, and on a quarter of the games, for someone who is waiting."""
+        self._plan = replace(self._plan, games=max(self._plan.expected_games // 4, 1))
+        swapped = keys(self._plan.space.neighbours(np.array(self._deck)))
+        return self._swaps(swapped, self._measure([self._deck, *swapped])[1])
 
     def _recount(
         self, found: Landscape, score: float, changes: dict[Key, _Change], swapped: Sequence[Key]
@@ -211,6 +216,10 @@ class Explain(Job[Explanation]):
                 Ridge(count=count, deck=space.named(deck), **figures)
             )
         return profiles
+
+    def _swaps(self, decks: Sequence[Key], changes: dict[Key, _Change]) -> list[Swap]:
+        swaps = [self._swap(deck, changes[deck]) for deck in decks]
+        return sorted(swaps, key=lambda swap: -self._plan.sign * swap.change)
 
     def _swap(self, deck: Key, found: _Change) -> Swap:
         counts = list(zip(self._plan.space.cards, self._deck, deck, strict=True))

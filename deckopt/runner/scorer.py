@@ -1,5 +1,6 @@
 """Cuts requests for scores into tasks, and never plays the same game of a deck twice."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -27,6 +28,7 @@ Key = tuple[int, ...]  # A deck that can be hashed.
 _TASK_SECONDS = 0.015
 _PASS_TASKS = 4  # A pass over a space has longer tasks: listing decks costs, and holds the lock.
 _DECKS_A_STEP = 256
+_FILING_SECONDS = 0.2
 _BEST = 1e305  # Gaps and intervals need room above a score. A bad one may be a penalty of any size.
 
 
@@ -194,9 +196,18 @@ class Scorer:
         state = np.zeros((len(decks), self._width * (1 if self.seed is None else BATCHES) + 1))
         if games.start:
             state[:, :-1] = [self._sums[deck][games.start] for deck in decks]
+        due = time.monotonic() + _FILING_SECONDS
+
+        def file_finished() -> None:
+            nonlocal due
+            finished = int(np.count_nonzero(state[:, -1] == max(len(games), 1)))
+            self._file(decks[:finished], games.stop, state[:finished, :-1])
+            due = time.monotonic() + _FILING_SECONDS
 
         def absorb(task: Task, rows: Floats) -> None:
             state[task.arguments[0]] += rows
+            if time.monotonic() > due:  # A long step must have leaders to show before its end.
+                file_finished()
 
         tasks = self._exact_tasks(counts) if self.seed is None else self._game_tasks(counts, games)
         try:
@@ -204,8 +215,7 @@ class Scorer:
                 f"{self.seed} {games}".encode() + counts.tobytes(), tasks, state, absorb
             )
         finally:
-            finished = int(np.count_nonzero(state[:, -1] == max(len(games), 1)))
-            self._file(decks[:finished], games.stop, state[:finished, :-1])
+            file_finished()
 
     def _file(self, decks: list[Key], games: int, sums: Floats) -> None:
         for deck, row in zip(decks, sums, strict=True):

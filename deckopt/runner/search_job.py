@@ -102,7 +102,11 @@ class Search(RankingJob):
         progress = self._progress(self.plan.space.count * self.evaluator.covers_space)
         if (sifter := self.evaluator.sifter) and not (self.plan.games or self.plan.seconds):
             progress |= {"fraction": min(sifter.decks / self.plan.space.count, 1), "budget": None}
+        if not (sifter or self.evaluator.seen):
+            progress["decks_scored"] = 0
+        is_steady = sifter or self._searcher.spends_its_budget or self.evaluator.covers_space
         return progress | {
+            "may_end_early": self.stage == "searching" and not is_steady,
             "leaders": leaders,
             "history": list(self._history),
             "surface": ranking.surface(self.evaluator),

@@ -12,7 +12,7 @@ _FEWEST_GAMES_EACH = 8
 
 
 class Grid(Searcher):
-    finds_fronts = True
+    finds_fronts = spends_its_budget = True
 
     def check(self, plan: Plan) -> None:
         count = plan.space.count

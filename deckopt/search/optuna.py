@@ -33,7 +33,7 @@ _LARGEST_GRID = 100_000
 
 
 class _Trials(Searcher):
-    finds_fronts = True
+    finds_fronts = spends_its_budget = True
 
     trials: int = Field(400, ge=1, le=100_000, description="How many decks to propose")
     storage: str | None = Field(None, description="An SQLite file for optuna-dashboard")

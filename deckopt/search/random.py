@@ -10,6 +10,7 @@ _BATCHES = 64  # So that there is a best so far to show.
 
 class Random(Searcher):
     finds_fronts = True  # It favours no aim.
+    spends_its_budget = True
 
     trials: int = Field(1000, ge=1, le=100_000, description="How many decks to draw")
 

@@ -51,8 +51,9 @@ def read_within(value: Any) -> Within:
 
 
 def explain_run(
-    stored: StoredRun, asked: Asked, objective: Any, allow_code: bool
+    stored: StoredRun, asked: Asked, objective: Any, allow_code: bool, row: int = 0
 ) -> Callable[[Meter], Explain]:
+    """The job for the deck in that row of the ranking."""
     within, request, result = (
         read_within(asked.within),
         stored_request(stored),
@@ -84,11 +85,12 @@ def explain_run(
             seed=seed,
             may_finish_exactly=found.exact_finish,
         )
-        deck = tuple(found.ranking[0].deck.get(card, 0) for card in plan.space.cards)
-        if not (found.ranking[0].legal and plan.space.allows(np.array(deck))):
+        deck = tuple(found.ranking[row].deck.get(card, 0) for card in plan.space.cards)
+        if not (found.ranking[row].legal and plan.space.allows(np.array(deck))):
             raise InputError(
-                "The run's first deck is outside the study's ranges, limits or requirements, so it "
-                "has no legal swaps to explain. Widen them with --set, and run it again."
+                f"The run's {f'deck {row + 1}' if row else 'first deck'} is outside the study's "
+                "ranges, limits or requirements, so it has no legal swaps to explain. "
+                "Widen them with --set, and run it again."
             )
         plan = _with_method(plan, found, games, len(plan.space.neighbours(np.array(deck))))
     flags = asked._asdict() | {"within": None if asked.within == "1%" else asked.within}

@@ -32,7 +32,7 @@ class Framing(NamedTuple):
 WHOLE = Framing()
 _SMALLEST, _WIDEST, TALLEST = 2, 40, 100  # Inches.
 
-# The menu and the help of `--export` list these, in this order.
+# The dashboard and the help of `--export` list these, in this order.
 FORMATS = {
     ".html": Format("html:as_html", "the whole report, with plots"),
     ".md": Format("markdown:as_markdown", "the report as Markdown"),

@@ -1,0 +1,126 @@
+"""What the dashboard offers to work on. It loads at once, so it imports nothing numerical."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from deckopt import files
+from deckopt.errors import InputError
+from deckopt.runner import store
+from deckopt.study import catalogue
+from deckopt.study.settings import quoted_for_shell
+
+Kind = Literal["study", "list", "run"]
+
+LISTS, RUNS, TYPED = "Decklists", "Stored runs", "That file"
+_OWN_STUDIES = "Studies here"
+_SUBJECTS = _CURVES, _TURN_ONE, _COMBOS, _OTHER_GAMES = (
+    "Curves and lands",
+    "Wins on turn one",
+    "Combos and speed",
+    "Other card games",
+)
+# By a study's game, or else by its objective. All others are about curves.
+_SUBJECT_OF = {
+    **dict.fromkeys(["braintwist", "big-wheel", "twist-of-fire"], _TURN_ONE),
+    **dict.fromkeys(["combo", "ripple", "kill-turn", "aggro-goldfish"], _COMBOS),
+    **dict.fromkeys(["hearthstone", "lorcana", "pokemon", "yugioh"], _OTHER_GAMES),
+}
+_LIST_SUFFIXES = {".txt", ".csv", ".dec", ".dek", ".dck", ".cod", ".mwdeck", ".ydk"}
+_NO_LIST = re.compile(r"(?i)\.|readme|licen[cs]e|requirements")
+_COUNT_COLUMN = re.compile(r"(?i)\b(count|quantity|qty|amount)\b")
+_LATEST_RUNS = 200
+
+
+class Entry(NamedTuple):
+    kind: Kind
+    group: str
+    name: str  # As a command takes it.
+    title: str
+    about: str = ""
+    is_finished: bool = True  # Of a run,
+    is_comparison: bool = False  # as is this.
+
+
+def decklists() -> list[Entry]:
+    """Those in the current folder, told by their names: to read a list may take a download."""
+    paths = sorted(Path().glob("*"), key=lambda path: path.name.casefold())
+    return [_file("list", LISTS, path.name) for path in paths if _looks_like_a_list(path)]
+
+
+def studies() -> list[Entry]:
+    """Those in the current folder, and then the bundled ones by subject."""
+    own = [_file("study", _OWN_STUDIES, **row) for row in catalogue.local_studies()]
+    bundled = []
+    for name, path in catalogue.bundled().items():
+        table = tomllib.loads(path.read_text("utf-8"))
+        played = table["objective"].get("game", table["objective"].get("name"))
+        subject = _SUBJECT_OF.get(played, _CURVES)
+        bundled.append(Entry("study", subject, name, table["title"], table.get("question", "")))
+    return own + sorted(bundled, key=lambda entry: (_SUBJECTS.index(entry.group), entry.title))
+
+
+def runs() -> list[Entry]:
+    """The latest first."""
+    entries = []
+    for run in store.stored_runs()[::-1][:_LATEST_RUNS]:
+        about: dict[str, Any] = {}
+        with suppress(InputError):  # To open it will say what is wrong.
+            about = run.about()
+        title, command = str(about.get("title", run.id)), str(about.get("command", ""))
+        is_comparison = about.get("kind") == "comparison"
+        entries.append(Entry("run", RUNS, run.id, title, command, run.finished, is_comparison))
+    return entries
+
+
+def file_at(path: str) -> list[Entry]:
+    """The study or the list at a path that was typed, if there is a file."""
+    with suppress(OSError, RuntimeError, ValueError):
+        if (file := Path(path).expanduser()).is_file():
+            return [_file("study" if file.suffix == ".toml" else "list", TYPED, str(file))]
+    return []
+
+
+def searchers() -> dict[str, str]:
+    """Each one's summary, by name."""
+    return {row["name"]: row["summary"] for row in catalogue.searchers()}
+
+
+def keep_pasted(text: str) -> Path:
+    """As a file, which a command can name. Other text never takes its place."""
+    content = text.encode(errors="replace")
+    path = files.home() / "lists" / f"pasted-{hashlib.sha256(content).hexdigest()[:8]}.txt"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with files.replacing(path) as scratch:
+            scratch.write_bytes(content)
+    except OSError as error:
+        raise InputError(
+            f"Cannot keep the list in {path.parent}: {error.strerror}. "
+            "Free some space, or set DECKOPT_HOME to a folder that you can write in."
+        ) from None
+    return path
+
+
+def command_text(words: Iterable[str]) -> str:
+    return " ".join(map(quoted_for_shell, ["deckopt", *words]))
+
+
+def _file(kind: Kind, group: str, name: str, title: str = "") -> Entry:
+    return Entry(kind, group, f"./{name}" if name.startswith("-") else name, name, title)
+
+
+def _looks_like_a_list(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix not in _LIST_SUFFIXES or _NO_LIST.match(path.name):
+        return False
+    with suppress(OSError, InputError):
+        # Card ratings and our own exports are tables too.
+        return path.is_file() and (
+            suffix != ".csv" or bool(_COUNT_COLUMN.search(files.read_text(path)[:500]))
+        )
+    return False

@@ -1,0 +1,156 @@
+"""The app that a bare `deckopt` opens. It starts jobs, and says which screen shows them."""
+
+import asyncio
+import importlib
+import sys
+from collections.abc import Iterable
+from typing import ClassVar
+
+import click
+from textual import events, work
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Input
+
+from deckopt.api.browsing import RUNS, Entry
+from deckopt.dashboard.dialogs import Confirm, Help
+from deckopt.dashboard.home import Home
+from deckopt.dashboard.jobs import Activity, Job, Subject
+from deckopt.dashboard.processes import Processes
+from deckopt.errors import InputError, UntrustedCodeError
+from deckopt.report.formatting import printable
+
+_ERROR_SECONDS = 15
+
+
+class Dashboard(App[None]):
+    TITLE = "deckopt"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "help", "Keys"),
+        Binding("q", "leave", "Quit"),
+        Binding("ctrl+c", "leave", show=False),
+    ]
+
+    def __init__(
+        self, commands: Iterable[click.Command], processes: Processes | None = None
+    ) -> None:
+        super().__init__()
+        self.theme = "ansi-dark"  # The terminal's own colours, be it dark or light.
+        self.animation_level = "none"
+        self.commands = {str(command.name): command for command in commands}
+        self.processes, self._owns_processes = processes or Processes(), processes is None
+        self.activities: list[Activity] = []
+        self.home = Home()
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.home
+
+    def on_ready(self) -> None:
+        """What only a job needs is loaded once the first screen is up."""
+        self.processes.warm_up()
+        self.run_worker(lambda: importlib.import_module("deckopt.dashboard.result"), thread=True)
+
+    def on_unmount(self) -> None:
+        if self._owns_processes:
+            self.processes.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys that come in a burst, as over a slow line, must not overtake what was typed."""
+        if isinstance(event, events.Key) and isinstance(self.focused, Input):
+            taken_in = asyncio.Event()
+            if not event.is_forwarded and self.focused.call_later(taken_in.set):
+                await taken_in.wait()
+        await super().on_event(event)
+
+    def start(self, job: Job) -> None:
+        """Raises `FieldError` if the settings cannot be read."""
+        self.activities.append(activity := Activity(job))
+        self.open(activity)
+        self.run_worker(self._see_through(activity, job))
+
+    def resume(self, activity: Activity) -> None:
+        activity.start(job := self._on_its_run(activity, "resume"))
+        self.switch_screen(self._screen_of(activity))
+        self.run_worker(self._see_through(activity, job))
+
+    def explain(self, activity: Activity, point: int) -> None:
+        job = self._on_its_run(activity, "explain")
+        job["point"] = str(point + 1) if point else ""
+        self.start(job)
+
+    def open(self, activity: Activity) -> None:
+        self.push_screen(self._screen_of(activity))
+
+    async def trusts(self, subject: Subject, refusal: UntrustedCodeError) -> bool:
+        question = f"{refusal.fact} It can do all that you can. Do you trust it?"
+        dialog = Confirm("Run this code?", question, "Yes, run it")
+        subject.is_trusted = await self.push_screen_wait(dialog)
+        return subject.is_trusted
+
+    def action_help(self) -> None:
+        self.push_screen(Help())
+
+    @work
+    async def action_leave(self) -> None:
+        question = "A job is under way. If it is a run, it can be resumed later."
+        is_busy = any(activity.is_running for activity in self.activities)
+        if not is_busy or await self.push_screen_wait(Confirm("Quit?", question, "Yes, quit")):
+            self.exit()
+
+    def _on_its_run(self, activity: Activity, verb: str) -> Job:
+        assert activity.layout
+        assert activity.layout.run
+        entry = Entry("run", RUNS, activity.layout.run, activity.subject.entry.title)
+        return Job(Subject(entry, is_trusted=activity.subject.is_trusted), self.commands[verb])
+
+    def _screen_of(self, activity: Activity) -> Screen[None]:
+        from deckopt.dashboard.result import Result
+        from deckopt.dashboard.watching import Watching
+
+        return Watching(activity) if activity.is_running else Result(activity)
+
+    async def _see_through(self, activity: Activity, job: Job) -> None:
+        error = ""
+        try:
+            activity.layout = await self.processes.make(activity.call)
+        except UntrustedCodeError as refusal:
+            if not job.subject.is_trusted and await self.trusts(job.subject, refusal):
+                activity.start(job)
+                await self._see_through(activity, job)
+                return
+            error = f"{refusal.fact} It was not run."
+        except InputError as failure:
+            error = str(failure)
+        await self._finish(activity, job, error)
+
+    async def _finish(self, activity: Activity, job: Job, error: str) -> None:
+        def is_its(screen: Screen[object]) -> bool:
+            return getattr(screen, "activity", None) is activity
+
+        while isinstance(self.screen, ModalScreen) and any(map(is_its, self.screen_stack)):
+            await asyncio.sleep(0.1)  # A dialog that is being read must not vanish.
+        activity.is_running, was_watched = False, is_its(self.screen)
+        if activity.layout is None:
+            self.activities.remove(activity)
+        if was_watched and activity.layout:
+            await self.switch_screen(self._screen_of(activity))
+        elif was_watched:
+            await self.pop_screen()
+        elif self.screen is self.home:
+            self.home.reload()
+        if error and self.screen is self.home and self.home.job is job:
+            self.home.complain(error)
+        elif error:
+            self.notify(printable(error), severity="error", timeout=_ERROR_SECONDS, markup=False)
+        elif not was_watched:
+            done = f"Done: {activity.verb} {activity.subject.entry.title}. It is under Results."
+            self.notify(printable(done), markup=False)
+
+
+def main(commands: Iterable[click.Command]) -> None:
+    app = Dashboard(commands)
+    app.run()
+    sys.exit(app.return_code)

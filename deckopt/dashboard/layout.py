@@ -1,0 +1,163 @@
+"""A job's outcome, laid out for browsing. All but the records here run in another process."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rich.cells import cell_len
+
+import deckopt
+from deckopt.document import Answer, Block, Column, Document, Table
+from deckopt.errors import InputError
+from deckopt.presentable import Presentable
+from deckopt.report.formatting import cell_texts, numeric_columns
+from deckopt.report.views import ranking, sweep
+from deckopt.report.views.scores import Score
+from deckopt.results import Interrupted, Listener, Ranking, Result
+
+Place = tuple[int, int]  # Of a ranked deck: the point of the sweep, and the row.
+
+_FUNCTIONS = {"eval": "evaluate", "show": "read_list", "report": "load_run"}
+_KEYWORDS = {"in": "add", "out": "cut"}  # Python has other names for these options.
+_INSTANT = ("show", "report", "odds", "deckcheck")  # They report no progress.
+_MOST_ROWS = 60  # Of a table within the report. Any table is whole on its own page.
+
+
+@dataclass(frozen=True)
+class Page:
+    """A table to move through."""
+
+    table: Table
+    widths: list[int]  # Of each column's cells.
+    numeric: list[bool]
+    places: Sequence[Place] = ()  # For each row, if it is a ranked deck.
+
+    @classmethod
+    def of(cls, table: Table, places: Sequence[Place] = ()) -> "Page":
+        widths = [max(map(cell_len, set(cells))) for cells in zip(*cell_texts(table), strict=True)]
+        return cls(table, widths, numeric_columns(table), places)
+
+
+@dataclass(frozen=True)
+class Layout:
+    outcome: Presentable
+    document: Document  # Without what only an export needs.
+    pages: list[Page]
+
+    @property
+    def run(self) -> str | None:
+        return getattr(self.outcome, "run", None)
+
+    @property
+    def is_finished(self) -> bool:
+        return getattr(self.outcome, "finished", True)
+
+    @property
+    def ranks_decks(self) -> bool:
+        return isinstance(self.outcome, Result)
+
+    @property
+    def lead(self) -> str:
+        """The answer in a sentence."""
+        answers = (block for block in self.document.blocks if isinstance(block, Answer))
+        return next(answers, "").partition("\n")[0]
+
+    def report(self) -> Iterator[Block]:
+        """Without the lead and the first page, which are in view, but with that one's caption."""
+        for block in self.document.blocks:
+            if isinstance(block, Answer):
+                yield block.removeprefix(self.lead).strip()
+            elif not isinstance(block, Table):
+                yield block
+            elif self.pages and block is self.pages[0].table:
+                yield block.caption
+            else:
+                yield _shortened(block)
+
+    def deck(self, place: Place) -> Document:
+        point = self._point(place)
+        return ranking.describe_deck(point.ranking[place[1]], point)
+
+    def score(self, place: Place) -> Score:
+        return ranking.score_in(self._point(place))
+
+    def _point(self, place: Place) -> Ranking:
+        assert isinstance(self.outcome, Result)
+        return self.outcome.results[place[0]]
+
+
+def run_job(verb: str, subject: str, options: Mapping[str, Any], on_progress: Listener) -> Layout:
+    """Call a command's public function. If it is stopped, the answer is the best so far."""
+    keywords = {_KEYWORDS.get(name, name): value for name, value in options.items()}
+    if verb not in _INSTANT:
+        keywords["on_progress"] = on_progress
+    try:
+        return lay_out(getattr(deckopt, _FUNCTIONS.get(verb, verb))(subject, **keywords))
+    except Interrupted as stop:
+        if stop.result is None:
+            raise InputError("Stopped before there was a result.") from None
+        return lay_out(stop.result)
+
+
+def lay_out(outcome: Presentable) -> Layout:
+    document = replace(outcome.to_document(), data={}, sheet=Table("", [], []))
+    tables = [block for block in document.blocks if isinstance(block, Table) and block.rows]
+    pages = list(_rankings(outcome.results, tables)) if isinstance(outcome, Result) else []
+    pages += [Page.of(each) for each in tables if not any(_same(each, p.table) for p in pages)]
+    return Layout(outcome, document, pages)
+
+
+def export(outcome: Presentable, path: str) -> None:
+    outcome.export(path)
+
+
+def swaps(
+    run: str, place: Place, allow_code: bool, score: Score, on_progress: Listener
+) -> list[Block]:
+    from deckopt.api.inspecting import ranked_swaps
+
+    if not (found := ranked_swaps(run, *place, allow_code, on_progress)):
+        return ["No single swap is legal."]
+    margin = max(swap.high - swap.change for swap in found)
+    digits = score.digits(1, margin or max(abs(swap.change) for swap in found) / 100)
+    rows = [
+        (swap.cut or "nothing", swap.add or "nothing", swap.change, "no" * (swap.meets is False))
+        for swap in found
+    ]
+    columns = [Column("Cut"), Column("Add"), Column(score.name, f"+{digits}"), Column("Meets")]
+    used = 4 if any(row[3] for row in rows) else 3
+    caption = f"Each is within ±{margin:{digits}}, with 95 % confidence." * bool(margin)
+    return [_shortened(Table("", columns[:used], [row[:used] for row in rows], caption))]
+
+
+def game(run: str, place: Place, allow_code: bool, number: int) -> list[Block]:
+    from deckopt.api.inspecting import ranked_game
+
+    return ["\n".join(ranked_game(run, *place, allow_code, number))]
+
+
+def _rankings(points: Sequence[Ranking], tables: Sequence[Table]) -> Iterator[Page]:
+    """A sweep opens with the best deck of each point."""
+    keys = sweep.short_keys(points)
+    if len(points) > 1 and len((best := sweep.summary_tables(points)[0]).rows) == len(points):
+        yield Page.of(best, [(number, 0) for number in range(len(points))])
+    for number, point in enumerate(points):
+        ranks = [deck.rank for deck in point.ranking]
+        if len(ranks) > (len(points) > 1):
+            # The report's own, if it has them all: a front and builds have columns of their own.
+            own = (t for t in tables if len(points) == 1 and [row[0] for row in t.rows] == ranks)
+            table = (
+                next(own, None) or ranking.ranked_tables(point, sweep.point_name(point, keys))[0]
+            )
+            yield Page.of(table, [(number, row) for row in range(len(ranks))])
+
+
+def _same(table: Table, other: Table) -> bool:
+    return (table.title, table.rows) == (other.title, other.rows)
+
+
+def _shortened(table: Table) -> Table:
+    if len(table.rows) <= _MOST_ROWS:
+        return table
+    caption = f"The first {_MOST_ROWS} of {len(table.rows):,} rows. {table.caption}".strip()
+    return replace(table, rows=table.rows[:_MOST_ROWS], caption=caption)
