@@ -83,7 +83,7 @@ def test_tune_says_when_nothing_is_better(cli, write_list, tmp_path):
 def test_tune_keeps_a_basic_to_fetch_and_warns_of_a_lost_splash(cli, write_list):
     main = {"Counterspell": 34, "Lightning Bolt": 1, "Savannah Lions": 1, "Island": 14}
     main |= {"Mountain": 3, "Plains": 4, "Scalding Tarn": 1, "Adarkar Wastes": 2}
-    advice = cli("tune", write_list(main), "--games", "300k").stdout.split("This maximises")[1]
+    advice = cli("tune", write_list(main), "--games", "300k").stdout.split("were compared")[0]
     assert "−2 Mountain, −4 Plains, +" in advice
     assert "red lands from 4 to 3: cut Lightning Bolt" in advice
 

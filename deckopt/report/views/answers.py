@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deckopt.report.formatting import counted, listed, score_format
+from deckopt.report.formatting import counted, listed
 from deckopt.report.views import goal, ranking, sweep
 from deckopt.report.views.deck_columns import Deck, kinds_of, spelled
 from deckopt.report.views.scores import score_of, shared
@@ -10,7 +10,7 @@ from deckopt.results import Advice, Ranking
 
 _MOST_KINDS = 10  # That a sentence can hold beside its score.
 _MOST_RANGES = 4
-_MOST_CHANGES = 6
+_MOST_CHANGES = 4
 
 
 def of_point(point: Ranking) -> str:
@@ -77,30 +77,31 @@ def of_sweep(points: Sequence[Ranking]) -> str:
     return f"{subject} changes ({listed(ranges)}){scores}."
 
 
+def _steps(cut: Deck, add: Deck) -> str:
+    is_short = len(cut) + len(add) <= _MOST_CHANGES
+    if not is_short and sum(cut.values()) == sum(add.values()):
+        return f"Swap {counted(sum(add.values()), 'card')}, as below"
+    steps = []
+    for verb, cards in (("cut", cut), ("add", add)):
+        if names := [f"{count} {name}" for name, count in cards.items()]:
+            named = listed(names) if is_short else counted(sum(cards.values()), "card")
+            steps.append(f"{verb} {named}")
+    text = ", then ".join(steps) + ", as below" * (not is_short)
+    return text[0].upper() + text[1:]
+
+
 def of_advice(point: Ranking, advice: Advice) -> str:
     """For a tuned decklist. The advice's own text has the details."""
     if not advice.changes:
         return advice.text.splitlines()[-1]
     add = {name: change for name, change in advice.changes.items() if change > 0}
     cut = {name: -change for name, change in advice.changes.items() if change < 0}
-    is_short = len(advice.changes) <= _MOST_CHANGES
-    steps = [
-        f"{verb} "
-        + (
-            listed([f"{count} {name}" for name, count in cards.items()])
-            if is_short
-            else counted(sum(cards.values()), "card")
-        )
-        for verb, cards in (("cut", cut), ("add", add))
-        if cards
-    ]
-    text = ", then ".join(steps) if is_short else f"{' and '.join(steps)}, as below"
-    text = text[0].upper() + text[1:]
+    text = _steps(cut, add)
     if not any(deck.baseline for deck in point.ranking):
         return f"{text}."
     score = score_of(point.objective)
     gain = score.scale * abs(advice.gain)
-    digits = score_format(gain, max(score.scale * advice.margin, gain / 10) or 1)
+    digits = ".1f" if gain >= 1 else ".2g"
     return (
         f"{text}: that {'raises' if advice.gain >= 0 else 'lowers'} your {score.word} by "
         f"{gain:{digits}}{' percentage points' * score.is_percent}."

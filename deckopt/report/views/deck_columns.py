@@ -68,7 +68,7 @@ def short_label(deck: Deck) -> str:
     return "/".join(map(str, deck.values())) if len(deck) <= _MOST_COUNTS else ""
 
 
-def _changes(deck: Deck, reference: Deck) -> str:
+def changes_from(deck: Deck, reference: Deck) -> str:
     changes = {k: deck.get(k, 0) - reference.get(k, 0) for k in kinds_of([reference, deck])}
     added = [f"+{change} {kind}" for kind, change in changes.items() if change > 0]
     cut = [f"−{-change} {kind}" for kind, change in changes.items() if change < 0]
@@ -94,7 +94,7 @@ def deck_columns(
     if same_kinds and all(labels.cells) and width_of([labels, *beside]) <= width + GAP:
         return DeckColumns([labels], f"Decks are {' / '.join(decks[0])}.")
     reference, name = (baseline, "the baseline") if baseline else (decks[0], "the first")
-    changes = [_changes(deck, reference) or f"({name})" for deck in decks]
+    changes = [changes_from(deck, reference) or f"({name})" for deck in decks]
     legend = f"{name.capitalize()}: {spelled(reference)}."
     return DeckColumns([Series(f"Changes from {name}", changes)], legend)
 

@@ -1,6 +1,6 @@
 """The tables and charts of one ranking, of one deck in it, and of one of its games."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from deckopt.document import Bars, Block, Column, Document, Intervals, Table
@@ -8,6 +8,7 @@ from deckopt.report.formatting import listed
 from deckopt.report.views import distributions
 from deckopt.report.views.deck_columns import (
     Series,
+    changes_from,
     count_columns,
     deck_columns,
     kinds_of,
@@ -88,6 +89,24 @@ def ranked_tables(point: Ranking, title: str = "") -> list[Table]:
     remarks = [columns.legend, same and f"For every deck here: {same}.", verdict_key(point)]
     legend = " ".join(filter(None, remarks))
     return [tabulate(title, [rank, *columns.series, *figures, *mark], legend), *side]
+
+
+def advised_table(point: Ranking, changes: Mapping[str, int]) -> Table:
+    """The rivals of a tuned list differ from it in a card or two, and from the old list in many."""
+    decks, title = point.ranking, "The lists that were compared"
+    if (own := next((deck for deck in decks if deck.baseline), None)) is None:
+        return ranked_tables(point, title)[0]
+    advised = {name: count + changes.get(name, 0) for name, count in own.deck.items()}
+    cells = [
+        "(your list)" if deck is own else changes_from(deck.deck, advised) or "(the advice)"
+        for deck in decks
+    ]
+    series = [
+        Series("#", [deck.rank for deck in decks]),
+        Series(f"Changes from {'the advice' if changes else 'your list'}", cells),
+        *(each for each in _figure_series(point) if each.title not in ("95 % interval", "p")),
+    ]
+    return tabulate(title, series, verdict_key(point))
 
 
 def verdict_key(point: Ranking) -> str:

@@ -38,10 +38,10 @@ def document(result: Result) -> Document:
     elif len(points) > 1:
         blocks = [Answer(answers.of_sweep(points), unfinished, _claims(points)), *_swept(points)]
     elif advice:
-        blocks = [*_advised(points[0], advice, unfinished), *_single(points[0], is_advised=True)]
+        blocks = [*_advised(points[0], advice, unfinished), *_single(points[0], advice)]
     else:
         answer = Answer(answers.of_point(points[0]), unfinished, points[0].summary)
-        blocks = [answer, *_single(points[0], is_advised=False)]
+        blocks = [answer, *_single(points[0], None)]
     method = [
         *([points[0].summary, advice.scope] if advice and points else []),
         method_text(points) if points else "",
@@ -75,16 +75,16 @@ def _advised(point: Ranking, advice: Advice, unfinished: str) -> Iterator[Block]
     yield tabulate("Shopping list", series, caption)
 
 
-def _single(point: Ranking, is_advised: bool) -> Iterator[Block]:
+def _single(point: Ranking, advice: Advice | None) -> Iterator[Block]:
     main, *side = _tables(point, sweep.point_name(point, sweep.short_keys([point])))
-    yield replace(main, title="The lists that were compared") if is_advised else main
+    yield ranking.advised_table(point, advice.changes) if advice and not point.goal.pareto else main
     yield from goal.front_charts(point) if point.goal.pareto else ranking.charts(point)
     score = ranking.score_in(point)
     if surface := point.surface:
         caveat = " (search scores, unconfirmed)" * (point.method == "sample")
         heights = [(x, y, score.scale * z) for x, y, z in surface.points]
         yield replace(surface, title=score.axis + caveat, points=heights)
-    if not is_advised:  # The advice gives those figures in words.
+    if not advice:  # The advice gives those figures in words.
         yield from side
     yield from goal.extras(point)
     if point.searched or len(point.ranking) == 1:

@@ -166,9 +166,13 @@ def test_worse_above_tied_is_explained(verdicts):
 def test_advice_comes_before_the_ranking():
     texts = {"scope": "A scope.", "text": "The details.", "decklist": ""}
     advice = Advice(changes={"Plains": -2, "Swamp": 2}, gain=0.052, margin=0.012, **texts)
-    decks = [ranked(n, LOTUS, 0.8, baseline=n == 2) for n in (1, 2)]
+    lists = [{"Plains": 9 - n, "Swamp": n} for n in (6, 7, 4)]
+    decks = [ranked(n, deck, 0.8, baseline=n == 3) for n, deck in enumerate(lists, 1)]
     measure = CHANCE.model_copy(update={"name": "on-curve"})
-    assert prose(result(point(ranking=decks, objective=measure), advice=advice)).startswith(
+    outcome = result(point(ranking=decks, objective=measure), advice=advice)
+    changes = [row[1] for row in first(outcome, Table).rows]
+    assert changes == ["(the advice)", "+1 Swamp, −1 Plains", "(your list)"]
+    assert prose(outcome).startswith(
         "A study Cut 2 Plains, then add 2 Swamp: that raises your on-curve score by "
         "5.2 percentage points. The details. The lists that were compared"
     )
