@@ -16,7 +16,7 @@ from deckopt.errors import InputError, UntrustedCodeError
 from deckopt.results import Listener, Progress, Swap
 from deckopt.runner import store
 from deckopt.runner.meter import Meter
-from deckopt.runner.run import stored_request, stored_result
+from deckopt.runner.request import stored_request, stored_result
 from deckopt.runner.workers import Workers
 from deckopt.study.explain import Asked, explain_run, read_within
 from deckopt.study.load import load_study

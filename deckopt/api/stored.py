@@ -15,7 +15,7 @@ from deckopt.results import (
     Result,
 )
 from deckopt.runner import store
-from deckopt.runner.run import Request, stored_request, stored_result
+from deckopt.runner.request import Request, stored_request, stored_result
 from deckopt.runner.runner import Stopped, run_job
 from deckopt.runner.workers import start_workers
 from deckopt.study.point import Context

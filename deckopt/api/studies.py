@@ -21,7 +21,8 @@ from deckopt.results import (
     Tournament,
 )
 from deckopt.runner.evaluator import Searcher
-from deckopt.runner.run import Across, Request, Run
+from deckopt.runner.request import Request
+from deckopt.runner.run import Across, Run
 from deckopt.study.across import check_across, prepare_across
 from deckopt.study.load import Source, Study, load_study
 from deckopt.study.objective import named_objective

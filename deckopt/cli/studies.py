@@ -180,7 +180,7 @@ def resume(as_json: bool, exports: Sequence[Path], **given: Any) -> None:
 
     RUN is an id from `deckopt list`, or `last`.
     """
-    from deckopt.runner.run import stored_request
+    from deckopt.runner.request import stored_request
 
     stored = store.find_run(given["run"])
     if stored.finished:

@@ -18,7 +18,7 @@ from deckopt.errors import InputError, shown
 from deckopt.objectives.real.pool.colours import PAIRS, can_cast
 from deckopt.objectives.real.pool.objective import RATING, PoolValue
 from deckopt.results import Build, Ranking
-from deckopt.runner.run import CardPool, Request
+from deckopt.runner.request import CardPool, Request
 from deckopt.study.load import load_study
 from deckopt.study.point import Context, Point
 from deckopt.study.settings import TomlTable

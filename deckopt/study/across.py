@@ -8,7 +8,8 @@ from deckopt.errors import InputError, blaming
 from deckopt.objectives.derived import Largest, Mean, Shortfall, derive
 from deckopt.objectives.objective import Objective, sign_of
 from deckopt.runner.goal import Figure, Goal
-from deckopt.runner.run import Prepared, Request
+from deckopt.runner.request import Request
+from deckopt.runner.run import Prepared
 from deckopt.runner.scorer import Purpose, derive_seed
 from deckopt.study.goal import read_section
 from deckopt.study.point import Context, Point

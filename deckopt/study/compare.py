@@ -14,7 +14,8 @@ from deckopt.runner.evaluator import Searcher
 from deckopt.runner.meter import Meter
 from deckopt.runner.plan import Plan, is_exact, round_games
 from deckopt.runner.ranking import measure
-from deckopt.runner.run import Request, scoring_of
+from deckopt.runner.request import Request
+from deckopt.runner.run import scoring_of
 from deckopt.runner.runner import Job
 from deckopt.runner.scorer import Key
 from deckopt.runner.workers import Task

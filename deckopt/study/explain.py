@@ -16,7 +16,7 @@ from deckopt.runner.explain_job import Explain
 from deckopt.runner.meter import Meter
 from deckopt.runner.plan import FEWEST_GAMES_A_DECK, Plan, is_affordable
 from deckopt.runner.ranking import measure
-from deckopt.runner.run import Request, stored_request, stored_result
+from deckopt.runner.request import Request, stored_request, stored_result
 from deckopt.runner.store import StoredRun
 from deckopt.study.across import overall_point
 from deckopt.study.point import Context, Point

@@ -11,7 +11,7 @@ from deckopt.cards.load import find_prices
 from deckopt.cards.real_deck import RealDeck
 from deckopt.errors import InputError
 from deckopt.objectives.real.objective import LISTED
-from deckopt.runner.run import Listing
+from deckopt.runner.request import Listing
 from deckopt.study.schema import plays_real_cards
 from deckopt.study.settings import TomlTable
 

@@ -11,7 +11,7 @@ from typing import Any
 from deckopt import files, limits
 from deckopt.errors import InputError, blaming, shown, suggest
 from deckopt.objectives.function import refuse_game_object
-from deckopt.runner.run import Request
+from deckopt.runner.request import Request
 from deckopt.study.catalogue import bundled
 from deckopt.study.schema import FORMAT, SearchSection, StudySection, validate
 from deckopt.study.settings import TomlTable, flatten, key_path, plain, whole_number, with_settings

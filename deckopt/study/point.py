@@ -25,7 +25,8 @@ from deckopt.runner.plan import (
     is_exact,
     round_games,
 )
-from deckopt.runner.run import Prepared, Request
+from deckopt.runner.request import Request
+from deckopt.runner.run import Prepared
 from deckopt.runner.scorer import Key
 from deckopt.runner.search_job import Search
 from deckopt.search.grid import MOST_SAMPLED

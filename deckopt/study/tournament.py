@@ -13,7 +13,8 @@ from pydantic_core import PydanticSerializationError
 from deckopt.errors import InputError, blaming
 from deckopt.results import Comparison, Interrupted, Listener, Progress, Standing, Tournament
 from deckopt.runner.evaluator import Searcher
-from deckopt.runner.run import Request, not_stored, result_file, versions
+from deckopt.runner.request import Request, result_file
+from deckopt.runner.run import not_stored, versions
 from deckopt.runner.runner import Stopped, run_job
 from deckopt.runner.store import StoredRun, create_run
 from deckopt.runner.workers import Workers, start_workers

@@ -14,7 +14,7 @@ from deckopt.decklists.tuning.land_pool import beats
 from deckopt.decklists.tuning.shopping import shopping_list
 from deckopt.objectives.objective import BATCHES
 from deckopt.results import Advice, Measure, RankedDeck, Ranking
-from deckopt.runner.run import Listing
+from deckopt.runner.request import Listing
 from deckopt.stats import intervals
 from deckopt.stats.estimates import Estimates
 from deckopt.study.deck import read_deck

@@ -1,0 +1,65 @@
+"""What runs and comparisons return, and what a listener gets on the way."""
+
+from deckopt.results.comparisons import Comparison, SearcherRecord, Standing, Tournament
+from deckopt.results.explanations import Explanation, Plateau, Ridge, Swap, Within
+from deckopt.results.progress import AnyOutcome, Interrupted, Leader, Listener, Progress, Stage
+from deckopt.results.rankings import (
+    EVALUATION,
+    Advice,
+    Build,
+    Hilltop,
+    Purchase,
+    RankedDeck,
+    Ranking,
+    Result,
+    Showing,
+)
+from deckopt.results.records import (
+    Claim,
+    Counting,
+    Measure,
+    Method,
+    Outcome,
+    Record,
+    StatedGoal,
+    Stop,
+    Verdict,
+    count_text,
+)
+
+__all__ = [
+    "EVALUATION",
+    "Advice",
+    "AnyOutcome",
+    "Build",
+    "Claim",
+    "Comparison",
+    "Counting",
+    "Explanation",
+    "Hilltop",
+    "Interrupted",
+    "Leader",
+    "Listener",
+    "Measure",
+    "Method",
+    "Outcome",
+    "Plateau",
+    "Progress",
+    "Purchase",
+    "RankedDeck",
+    "Ranking",
+    "Record",
+    "Result",
+    "Ridge",
+    "SearcherRecord",
+    "Showing",
+    "Stage",
+    "Standing",
+    "StatedGoal",
+    "Stop",
+    "Swap",
+    "Tournament",
+    "Verdict",
+    "Within",
+    "count_text",
+]
