@@ -149,12 +149,15 @@ class Point:
     def prepare(self, request: Request) -> Prepared:
         if request.decks is None:
             plan, name, searcher = self.plan_search()
-            notes = self.notes() + self.unused(plan) + _on_front(plan, name, searcher)
+            notes = self.notes(is_build=request.pool is not None)
+            notes += self.unused(plan) + _on_front(plan, name, searcher)
             notes += price_notes(self.whole_goal)
             if name == "sieve":
                 notes += sifting.caveats(plan, dict(searcher)["first_games"])
             if plan.starts and name in plugins.BUILT_IN["searcher"].keys() - _USE_STARTS:
                 notes.append(f"The searcher {name} has no use for deck.starts.")
+            if name in _USE_STARTS:
+                notes += self._skipped_starts()
             is_auto = self.search.name == "auto" and self._context.searcher is None
             offer = partial(_offer_sieve, plan) if is_auto and not self.wanted.across else list
             code = self._context.searcher_code
@@ -223,7 +226,7 @@ class Point:
             )
         return plan, decks, games
 
-    def notes(self) -> list[str]:
+    def notes(self, is_build: bool = False) -> list[str]:
         """On names that lost to an object, cards never played, and decks outside the space."""
         notes = [*self._clashes, *self.objective.assumptions()]
         if self._blanks:
@@ -243,11 +246,26 @@ class Point:
                 notes.append(f"The deck {text} {outside}. It is scored all the same.")
         baseline = self._rules.baseline
         if baseline and not self.given and not self._is_legal(baseline):
-            notes.append(f"The baseline {outside}, so it comes last whatever it scores.")
+            fault = f"The baseline {outside}"
+            if is_build and sum(baseline) not in self.space.sizes:
+                fault = f"Your deck has {sum(baseline)} cards, not {self.space.sizes[-1]}"
+            elif is_build:
+                fault = "Your deck does not keep to --lock, --colours or --lands"
+            notes.append(f"{fault}, so it comes last whatever it scores.")
         for number, deck in enumerate(self._rules.starts, 1):
             if not self.given and not self._is_legal(deck):
                 notes.append(f"Deck {number} of deck.starts {outside}, so it is skipped.")
         return notes
+
+    def _skipped_starts(self) -> list[str]:
+        offered = np.asarray(self.objective.starts(), np.int64).reshape(-1, len(self.space.cards))
+        if not (skipped := np.count_nonzero(~self.space.allows(offered))):
+            return []
+        return [
+            f"Of the objective's {len(offered)} decks to start from, the study's ranges or limits "
+            f"rule out {skipped}, so the search may miss a good deck near those. "
+            "You can give legal ones in deck.starts."
+        ]
 
     def unused(self, plan: Plan) -> list[str]:
         """A note on the search's keys that the method has no use for."""

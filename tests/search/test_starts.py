@@ -43,6 +43,13 @@ def test_starts_that_are_not_used_get_a_note():
     assert "random has no use for deck.starts" in notes
 
 
+def test_offered_starts_that_are_not_legal_get_a_note():
+    (note,) = (note for note in search(Offering(), "race").notes if "start from" in note)
+    assert "objective's 2 decks" in note
+    assert "rule out 1," in note
+    assert "start from" not in " ".join(search(Haystack(), "race").notes)
+
+
 def test_offered_starts_do_not_use_up_the_baseline_s_climb():
     class Peak(Haystack):
         def exact(self, decks):
