@@ -43,7 +43,7 @@ def test_each_game_agrees_with_the_plain_twin(bind, options):
         ({"cost": "{R}", "types": "Instant"}, 1),
         ({"cost": "{R}", "types": "Creature"}, 4),
         ({"cost": "{3}{R}{R}", "types": "Creature"}, 4),
-        ({"cost": "{3}{U}{R}", "types": "Creature"}, 1),
+        ({"cost": "{3}{U}{R}", "types": "Creature"}, 2),
         ({"cost": "{1}{U/R}", "types": "Creature"}, 0),
     ],
 )
@@ -55,6 +55,14 @@ def test_a_splash_has_a_price_even_with_perfect_mana(bind, monkeypatch, third, w
     monkeypatch.setattr(PoolValue, "constants", FITTED._replace(splash=0))
     free = objective.sample_sums(deck[None], 0, range(5, 205)).sum() / 200
     assert free - priced == pytest.approx(2 * weight * FITTED.splash)
+
+
+def test_a_rating_counts_for_more_with_each_colour(bind):
+    costs = "{3}", "{2}{W}", "{1}{W}{W}", "{2}{W/U}", "{1}{W}{U}", "{W}{U}{B}"
+    own = {f"Spell {cost}": {"cost": cost, "rating": 0} for cost in costs}
+    objective, _ = bind(dict.fromkeys(own, 4) | {"Plains": 16}, PoolValue, own)
+    deviations = np.log(np.array(objective.worths[:6]) / 3) / FITTED.slope
+    assert deviations == pytest.approx(FITTED.gold * np.array([-1, 0, 0, 0, 1, 1]))
 
 
 def test_a_free_mulligan_helps(bind):
@@ -120,6 +128,16 @@ def test_it_keeps_the_contract():
 def test_searchers_start_from_the_colour_pairs(searcher):
     best = deckopt.run(study(), searcher=searcher, games=60_000, top=1).best
     assert colours(best.deck) == {"U", "G"}
+
+
+def test_a_splash_beside_a_fetch_land_gets_a_basic_to_find(bind):
+    own = {"Bomb": {"cost": "{4}{B}"}}
+    counts = {"{1}{G}{G}": 12, "{1}{U}{U}": 10, "Bomb": 1, "Evolving Wilds": 2}
+    objective, _ = bind(counts | dict.fromkeys(("Forest", "Island", "Swamp"), 17), PoolValue, own)
+    deck = [*counts.values()][:3] + [0] * 4
+    objective.pool.size = 40
+    objective.pool.add_lands(deck, "UGB")
+    assert deck[3:] == [2, 7, 7, 1]
 
 
 def test_a_study_can_name_a_file_of_ratings(tmp_path):

@@ -25,6 +25,7 @@ _NEAR = 0.3  # In quality.
 _SPLASH_SIZES = 1, 2, 4  # Spells, in the decks to start from.
 _SPLASH_SHARE = 0.2  # A third colour is a splash if no more of the spells than this need it.
 PAIRS = ["".join(pair) for pair in combinations(ANY_COLOUR, 2)]
+_SETS = ["".join(each) for size in range(6) for each in combinations(ANY_COLOUR, size)]
 
 
 class Colours(NamedTuple):
@@ -56,6 +57,7 @@ class Pool:
         self._by_merit = [k for k in np.argsort(-merits, kind="stable").tolist() if self._modes[k]]
         self._merits = merits
         self._makes = [self._colours_made(card) for card in cards]
+        self._sources = {c: self.is_land & [c in made for made in self._makes] for c in ANY_COLOUR}
         self._castable: dict[str, Flags] = {}
         self.allows = Rules.of(self.least, self.most, setup.sizes, setup.limits).allows
         self._lands = round(LAND_SHARE * self.size)  # Or as near as the study allows.
@@ -79,18 +81,19 @@ class Pool:
 
     def colours(self, deck: Deck) -> Colours:
         """The fewest that cast its spells; where hybrid mana leaves a choice, by its lands."""
-        sets = ("".join(each) for n in range(6) for each in combinations(ANY_COLOUR, n))
         spells = deck * self.castable(ANY_COLOUR)
-        enough = [each for each in sets if not spells[~self.castable(each)].any()]
-        lands = {
-            colour: deck @ (self.is_land & [colour in made for made in self._makes])
-            for colour in ANY_COLOUR
-        }
+        enough = [_SETS[row] for row in np.flatnonzero(self._uncastable @ spells == 0)]
+        lands = {colour: deck @ sources for colour, sources in self._sources.items()}
         played = min(enough, key=lambda each: (len(each), -sum(lands[c] for c in each)))
         needing = {c: spells[~self.castable(played.replace(c, ""))].sum() for c in played}
         lesser = sorted(played, key=lambda colour: (-needing[colour], -lands[colour]))[2:]
         splash = [c for c in played if c in lesser and needing[c] <= _SPLASH_SHARE * spells.sum()]
         return Colours("".join(c for c in played if c not in splash), "".join(splash))
+
+    @cached_property
+    def _uncastable(self) -> Flags:
+        """A row for each set of colours."""
+        return ~np.array([self.castable(each) for each in _SETS])
 
     def splashed(self, decks: Decks) -> NDArray[np.int64]:
         """For each deck, the weight of its spells outside the two colours that suit it best."""
@@ -128,7 +131,7 @@ class Pool:
         )
         splashed = (self.splashes(pair, plain[pair]) for pair in by_merit[:_SPLASHED_PAIRS])
         # A pair that lacks a few spells can also make do with more lands.
-        padded = (self._padded(pair) for pair in by_merit[:_SPLASHED_PAIRS])
+        padded = filter(self.allows, map(self._padded, by_merit[:_SPLASHED_PAIRS]))
         return self._whole([*plain.values(), *chain.from_iterable(splashed), *padded])
 
     def _padded(self, pair: str) -> Deck:
@@ -187,15 +190,22 @@ class Pool:
         )
         lands = {k: self._makes[k] & symbols.keys() for k in np.flatnonzero(self.is_land).tolist()}
         sources = {c: 0.5 + sum(deck[k] for k in lands if c in lands[k]) for c in symbols}
+        # A fetch land is no source of a colour until there is a land of that colour to find.
+        makers = {k: set() if self.cards[k].finds else made for k, made in lands.items()}
+        lacking = symbols.keys() - {c for kind in lands if deck[kind] for c in makers[kind]}
+        wants = {colour: count**_EVENNESS for colour, count in symbols.items()}
 
         def merit(kind: int) -> float:
-            worth = sum(symbols[c] ** _EVENNESS / sources[c] for c in sorted(lands[kind]))
+            worth = sum(
+                wants[c] / (0.5 if c in lacking else sources[c]) for c in sorted(lands[kind])
+            )
             # A dual land that is there for one colour might as well be a basic one.
             return worth / (1 if len(lands[kind]) > 1 or len(self._makes[kind]) == 1 else 100)
 
         for _ in range(self.size - sum(deck)):
             if left := [kind for kind in lands if deck[kind] < self.most[kind]]:
                 deck[choice := max(left, key=merit)] += 1
+                lacking -= makers[choice]
                 for colour in lands[choice]:
                     sources[colour] += 1
 

@@ -73,10 +73,13 @@ class PoolValue(RealCards):
         qualities = [worth.quality(card, rating, self.constants) for card, rating in cards]
         return Pool(self.behaviours, qualities, self.setup.legal or self.setup)
 
-    @property
+    @cached_property
     def _ratings(self) -> list[float]:
         if known := self.known_ratings:
-            return [known.get(name, worth.UNRATED) for name in self.cards]
+            return [
+                worth.in_its_colours(card, known.get(name, worth.UNRATED), self.constants)
+                for name, card in zip(self.cards, self.behaviours, strict=True)
+            ]
         return [worth.NO_CREATURE * ("creature" not in card.words) for card in self.behaviours]
 
     def splash_prices(self, decks: Decks) -> Scores:

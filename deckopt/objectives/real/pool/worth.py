@@ -13,9 +13,10 @@ class Constants(NamedTuple):
     body: float  # A spell is worth its cost and this much, in mana, for being a card at all.
     stranded: float  # The price of each turn that a spell waits for nothing but its colours.
     splash: float  # The price, in each game, of a spell of a third colour.
+    gold: float  # In standard deviations: added to a spell of two colours, taken from one of none.
 
 
-FITTED = Constants(discount=0.88, slope=0.27, body=3, stranded=0.12, splash=0.07)
+FITTED = Constants(discount=0.88, slope=0.27, body=3, stranded=0.12, splash=0.07, gold=0.6)
 
 # In standard deviations.
 UNRATED = -1.0  # A card that too few people play for a win rate is most often a poor one.
@@ -38,6 +39,17 @@ def costs_of(card: Behaviour) -> list[Mana]:
     """The modes of payment, cheapest first. Nobody means to cast a spell with X at 1."""
     texts = (text.upper().replace("{X}", _X) for text in card.printed_costs)
     return sorted((mode for text in texts for mode in read_cost(text)), key=len)
+
+
+def in_its_colours(card: Behaviour, rating: float, constants: Constants) -> float:
+    """The rating of a spell for a deck that can cast it, which is when the game scores it.
+
+    A gold card earned its rating in spite of its colours, and suits the plan of its pair. One of
+    no colour earned it by fitting anywhere.
+    """
+    if not (costs := costs_of(card)):
+        return rating
+    return rating + constants.gold * (min(_colour_count(costs[0]), 2) - 1)
 
 
 def quality(card: Behaviour, rating: float, constants: Constants) -> float:
@@ -65,7 +77,13 @@ def splash_weight(card: Behaviour, main: str) -> int:
     lacking = (sum(bool(s) and s.isdisjoint(main + "C") for s in cost) for cost in costs)
     if not (symbols := min(lacking, default=0)):
         return 0
-    return symbols**2 + max(_LATE - len(costs[0]), 0) * ("creature" in card.words)
+    is_gold = _colour_count(costs[0]) > 1  # It is away from the pair that it was made for.
+    return symbols**2 + is_gold + max(_LATE - len(costs[0]), 0) * ("creature" in card.words)
+
+
+def _colour_count(cost: Mana) -> int:
+    """A hybrid symbol counts as one colour."""
+    return len({symbol for symbol in cost if symbol})
 
 
 def _owed_to_mana(card: Behaviour) -> float:
