@@ -1,5 +1,7 @@
 """The command on a Limited pool."""
 
+import atexit
+import gc
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -35,4 +37,5 @@ def build(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -> No
     If the pool is a deck with a sideboard, that deck is ranked too. An export to a .txt file is
     the first build, for Arena.
     """
+    atexit.register(gc.freeze)  # Else a fifth of the time goes on tidying up at the exit.
     present(partial(deckopt.build, path, **given), as_json=as_json, exports=exports, extra=[".txt"])

@@ -58,6 +58,7 @@ class Evaluator:
         self.hilltops: Counter[Key] = Counter()
         self.stopped_at_tolerance = False
         self.fills_ranking = True  # With the best other decks, where too few are recommended.
+        self.enough_to_confirm = math.inf  # In games, however many are left.
 
         # The rest serves the runner.
         self.covers_space = self.covered_space = False  # `score_space` has begun; has finished.

@@ -157,7 +157,7 @@ class Search(RankingJob):
         used = self.meter.games - (sifter.games if sifter else 0)
         left = plan.game_limit - self.evaluator.spent
         games = min(left, max(used, plan.measured.games_per_second()))
-        return np.array([min(games, self._games_in_time())])
+        return np.array([min(games, self.evaluator.enough_to_confirm, self._games_in_time())])
 
     def _shortlist(self, most: int) -> list[Key]:
         plan, evaluator = self.plan, self.evaluator

@@ -9,6 +9,7 @@ import pytest
 import deckopt
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.load import load_decklist
+from deckopt.decklists.build import budget
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POOL, CARDS = EXAMPLES / "pool.txt", EXAMPLES / "cards.jsonl"
@@ -46,6 +47,7 @@ def test_the_builds_of_a_draft(listed, counts, tmp_path):
         assert (Counter(one.deck) - Counter(other.deck)).total() >= 6
     (own,) = (build for build in result.builds if build.baseline)
     assert (own.deck, own.verdict) == (listed.main, "worse")
+    assert result.results[0].confirmation_games < budget(len(counts) + 5) / 6
 
     splash, lands, calls, curve = result.results[0].tables
     assert "splash" in splash.title
@@ -108,10 +110,17 @@ def test_a_pool_that_is_short_of_spells_gets_more_lands():
 
 def test_locks_and_colours_steer_it():
     lock = ["duress", "1 Fatal Push", "0 Thragtusk"]
-    first, own = quickly(POOL, lock=lock, colours="black-green").builds
+    result = quickly(POOL, lock=lock, colours="black-green")
+    first, own = result.builds
     assert first.colours == "BG"
     assert [first.deck.get(name) for name in ("Duress", "Fatal Push", "Thragtusk")] == [1, 1, None]
     assert own.baseline
+    assert "Your deck does not keep to --lock" in " ".join(result.notes)
+
+
+def test_a_deck_of_41_is_told_why_it_comes_last():
+    notes = quickly(POOL.read_text().replace("Deck\n", "Deck\n1 Forest\n", 1)).notes
+    assert "Your deck has 41 cards, not 40, so it comes last whatever it scores." in notes
 
 
 def test_what_is_assumed_of_cards_without_a_rating_is_said(counts):
