@@ -12,7 +12,7 @@ from benchmarks.harness import Row
 
 SPEED = ("curves", "games", "mana", "lists", "dashboard", "commands", "explain")
 SLOW = ("bias", "searchers", "sieve")
-SAMPLERS = ("curves", "games", "mana")
+SAMPLERS = ("curves", "games", "mana", "limited")
 
 
 def rows(part: str) -> list[Row]:

@@ -18,15 +18,16 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import deckopt
-from benchmarks.harness import best_seconds
+from benchmarks.harness import Row, best_seconds
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.effects.behaviour import Behaviour, described
 from deckopt.cards.effects.reader import DeckTraits
@@ -38,7 +39,7 @@ from deckopt.decklists.build import LANDS, SIZE, budget
 from deckopt.objectives.objective import Deck, Setup
 from deckopt.objectives.real.pool.colours import PAIRS
 from deckopt.objectives.real.pool.objective import PoolValue
-from deckopt.objectives.real.pool.worth import Constants
+from deckopt.objectives.real.pool.worth import FITTED, Constants
 from deckopt.runner.evaluator import Evaluator
 from deckopt.runner.meter import BudgetSpent, Meter
 from deckopt.runner.plan import Plan
@@ -51,6 +52,7 @@ DATA = Path(os.environ.get("DECKOPT_TEST_DATA", "data"))
 CARDS = DATA / "cards.jsonl.gz"
 HELD_OUT = 3000  # The thousand drafts from this one on are never used for fitting.
 SPELLS = 23
+BIAS_GAMES, CHECKING_GAMES = 10**7, 40_000
 
 Counts = dict[str, int]
 
@@ -101,7 +103,7 @@ class Cards:
 
 
 def first_build(objective: PoolValue, games: int | None = None) -> Deck:
-    """The search of `deckopt build --top 1`. The report would take as long again."""
+    """The search of `deckopt build --top 1`, without its report."""
     setup, pool = objective.setup, objective.pool
     most_lands = max(LANDS[1], SIZE - max(pool.most @ pool.castable(pair) for pair in PAIRS))
     lands = Limit((1 * pool.is_land).tolist(), LANDS[0], int(most_lands))
@@ -185,18 +187,58 @@ def sealed(count: int, shows_decks: bool) -> None:
         print(
             f"{code}: {legal.sum():.0f} of {len(pools)} legal. Over the baseline:"
             f" {gains.mean():+.1%} on average, {gains.min():+.2%} ± {margins[gains.argmin()]:.2%}"
-            f" at the least. {lands.mean():.1f} lands;"
+            f" at the least; {np.sum(gains < 0)} below it, {np.sum(gains < -margins)} by more than"
+            f" the margin. {lands.mean():.1f} lands;"
             f" {np.mean(colours > 2):.0%} have over two colours.",
             flush=True,
         )
 
 
 def gain_over(objective: PoolValue, deck: Deck, plain: Deck) -> tuple[float, float]:
-    """As a share of the plain deck's score, with its margin."""
-    sums = objective.sample_sums(np.array([deck, plain]), 7, range(10_000))
-    scores = Estimates.from_sums(sums, 10_000)
+    """As a share of the plain deck's score, with its margin. The search never saw these games."""
+    sums = objective.sample_sums(np.array([deck, plain]), 7, range(CHECKING_GAMES))
+    scores = Estimates.from_sums(sums, CHECKING_GAMES)
     gain = scores[:1] - scores[1]
     return gain.mean[0] / scores.mean[1], 1.96 * gain.se[0] / scores.mean[1]
+
+
+def bias() -> list[Row]:
+    """Forests, two green spells and a red one that is never cast, on the play and on the draw."""
+    cards = {"Forest": {"types": "Basic Land Forest"}}
+    cards |= {cost: {"cost": cost, "types": "Creature"} for cost in ("1G", "2G", "3R")}
+    deck = 17, 10, 9, 4
+    setup = Setup(tuple(cards), deck, deck, range(SIZE, SIZE + 1), cards)
+    objective = PoolValue(mulligan="none").bind(setup)
+    exact = np.mean([exact_value(objective, deck, cards_seen) for cards_seen in (7, 8)])
+    sums = objective.sample_sums(np.array([deck]), 0, range(BIAS_GAMES))
+    score = Estimates.from_sums(sums, BIAS_GAMES)
+    errors, detail = abs(score.mean[0] - exact) / score.se[0], f"{score.mean[0]:.5f}, {exact:.5f}"
+    return [Row("Bias of pool-value, nine turns", errors, "standard errors", 4, detail=detail)]
+
+
+def exact_value(objective: PoolValue, deck: tuple[int, ...], first_seen: int) -> float:
+    """Of the deck in `bias`. A state is the library, the hand and the lands in play."""
+    _, two, three, _ = objective.worths
+    states, value = {(deck, (0, 0, 0, 0), 0): 1.0}, 0.0
+    for seen in range(1, first_seen + objective.turns):
+        turn, after = seen - first_seen, defaultdict(float)
+        for ((before, held, played), chance), kind in product(states.items(), range(len(deck))):
+            if not (reached := chance * before[kind] / sum(before)):
+                continue
+            library, hand, mana = [*before], [*held], played
+            library[kind], hand[kind] = library[kind] - 1, hand[kind] + 1
+            if turn >= 0:
+                mana += (dropped := min(hand[0], 1))
+                plays = product(range(hand[1] + 1), range(hand[2] + 1))
+                worth, twos, threes = max(
+                    (a * two + b * three, a, b) for a, b in plays if 2 * a + 3 * b <= mana
+                )
+                worth -= objective.constants.stranded * hand[3] * (mana >= 4)
+                value += reached * objective.discount**turn * worth
+                hand = [hand[0] - dropped, hand[1] - twos, hand[2] - threes, hand[3]]
+            after[tuple(library), tuple(hand), mana] += reached
+        states = after
+    return value
 
 
 def speed() -> None:
@@ -219,7 +261,7 @@ def main() -> None:
     parser.add_argument("--first", type=int, help=f"Default: {HELD_OUT}, or 0 when fitting.")
     parser.add_argument("--count", type=int, default=1000, help="Drafts, or pools of each set.")
     parser.add_argument("--games", type=int, help="For each draft. Default: that of `build`.")
-    parser.add_argument("--constants", type=float, nargs=5, metavar=Constants._fields)
+    parser.add_argument("--constants", type=float, nargs=len(FITTED), metavar=Constants._fields)
     parser.add_argument("--play-weight", type=float, default=PLAY_WEIGHT)
     parser.add_argument("--show", action="store_true", help="Print each sealed deck.")
     given = parser.parse_args()
