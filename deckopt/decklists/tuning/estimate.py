@@ -91,7 +91,7 @@ class Estimate:
 
     def with_type(self, counts: Scores, phrase: str) -> Scores:
         """The lands that have a type, or can find one that has."""
-        can_find = (counts * self._has_type(phrase)) @ self.finds.T > 0
+        can_find = counts @ (self.finds * self._has_type(phrase)).T > 0
         total: Scores = counts @ self._has_type(phrase) + (counts[:, self.fetches] * can_find).sum(
             axis=1
         )
@@ -160,7 +160,7 @@ class Estimate:
             for kind, needs in conditional:
                 least = self._lands[kind].works_when_new * (1 if at_once else _WHILE_NEW)
                 worth[:, kind] = least + (1 - least) * holds(needs, 1 if at_once else 3)
-            found = (1 - 0.1 ** ((counts * sure) @ self.finds.T)) * reach
+            found = (1 - 0.1 ** (counts @ (self.finds * sure).T)) * reach
             worth[:, self.fetches] = np.maximum(worth[:, self.fetches], found)
             total: Scores = (counts * worth * (untapped if at_once else 1)).sum(axis=1)
             for copies, finds in () if at_once else self._helpers(colours):

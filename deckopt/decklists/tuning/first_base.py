@@ -14,6 +14,7 @@ from deckopt.study.from_list import Ranges
 
 _LEAST_GAIN = 1e-6
 _MOST_SWAPS = 4  # For each land.
+_LIKELY = 14
 _TRIFLE = 0.02  # Of the money.
 _BREACH = 1  # For each land by which a floor is missed: far more than any gain.
 
@@ -51,12 +52,19 @@ class Builder:
         self._estimate = Estimate(objective, self._lands, count)
         self._habits = Habits(real, self.names, self._estimate, count)
         self._is_basic = self._habits.is_basic
-        if not self._listed.any():
-            self._least = np.maximum(self._least, self._habits.main_basics.clip(0, self._most))
+        with_basics = np.maximum(self._least, self._habits.main_basics.clip(0, self._most))
+        if not self._listed.any() and with_basics.sum() <= count:
+            self._least = with_basics
+
+    def has_room_for(self, forced: Sequence[str]) -> bool:
+        return bool(self._with_all(forced).sum() <= self._count)
+
+    def _with_all(self, forced: Sequence[str]) -> Deck:
+        return np.where(np.isin(self.names, forced), self._most, self._least)
 
     def best(self, purse: Purse | None = None, forced: Sequence[str] = ()) -> dict[str, int]:
         """`forced` lands are played in full."""
-        least = self._least + (self._most - self._least) * np.isin(self.names, forced)
+        least = self._with_all(forced)
         dollars = purse.dollars if purse else 0.0
         # A fetch land is poor without duals, and they without it, so no single swap leads there.
         fetching = self._habits.is_typed_dual + self._most * np.isin(
@@ -76,18 +84,38 @@ class Builder:
 
     def _climbed(self, deck: Deck, least: Deck, purse: Purse | None) -> Deck:
         """Swap one land at a time while that gains, and with a purse, most for the money first."""
-        dollars = purse.dollars if purse else 0.0
         for _ in range(_MOST_SWAPS * self._count):
-            swaps, spent = self._swaps(deck, least), float(self._cost(deck, purse))
-            swaps = swaps[self._cost(swaps, purse).round(2) <= max(dollars, spent)]
-            gains = self._scores(np.vstack([swaps, deck]))
-            gains = gains[:-1] - gains[-1]
-            if gains.max(initial=0) < _LEAST_GAIN:
+            # Among a hundred lands, trying every swap at each step would take most of the time.
+            likely = None if purse else self._best_of(self._likely_swaps(deck, least), deck, None)
+            better = (
+                self._best_of(self._swaps(deck, least), deck, purse) if likely is None else likely
+            )
+            if better is None:
                 break
-            # Each dollar counts, but a trifle is not bought just for being cheap.
-            extra = np.maximum(self._cost(swaps, purse) - spent, 0)
-            deck = swaps[(gains / (extra + _TRIFLE * max(dollars, 1))).argmax()]
+            deck = better
         return deck
+
+    def _best_of(self, swaps: Decks, deck: Deck, purse: Purse | None) -> Deck | None:
+        dollars, spent = purse.dollars if purse else 0.0, float(self._cost(deck, purse))
+        swaps = swaps[self._cost(swaps, purse).round(2) <= max(dollars, spent)]
+        gains = self._scores(np.vstack([swaps, deck]))
+        gains = gains[:-1] - gains[-1]
+        if gains.max(initial=0) < _LEAST_GAIN:
+            return None
+        # Each dollar counts, but a trifle is not bought just for being cheap.
+        extra = np.maximum(self._cost(swaps, purse) - spent, 0)
+        best: Deck = swaps[(gains / (extra + _TRIFLE * max(dollars, 1))).argmax()]
+        return best
+
+    def _likely_swaps(self, deck: Deck, least: Deck) -> Decks:
+        """Of the lands that are missed least for those that add most."""
+        steps = np.eye(len(deck), dtype=np.int64)
+        ins, outs = steps[deck < self._most], -steps[deck > least]
+        scores = self._scores(deck + np.vstack([ins, outs]))
+        ins = ins[np.argsort(-scores[: len(ins)])[:_LIKELY]]
+        outs = outs[np.argsort(-scores[len(scores) - len(outs) :])[:_LIKELY]]
+        swaps: Decks = deck + (ins[:, np.newaxis] + outs).reshape(-1, len(deck))
+        return swaps
 
     def runners_up(self, base: Mapping[str, int], count: int) -> list[str]:
         """The lands outside a base that come nearest to a place in it."""

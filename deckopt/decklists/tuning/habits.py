@@ -15,6 +15,7 @@ from deckopt.decklists.tuning.land_pool import (
     creature_cost,
     fetch_share,
     is_channel_land,
+    surveils,
 )
 from deckopt.objectives.objective import Deck, Decks, Scores
 
@@ -31,11 +32,15 @@ _STAYS = 0.06  # For a copy that the list has, so that nothing is swapped for it
 # Fetch lands and the duals that they find give the colours for whatever the hand turns out to need.
 _TYPED_DUAL, _FETCH, _FETCHED_DUAL = 0.1, 0.4, 0.35
 _NARROW = 0.4  # Off a fetch land, times the share of the deck's targets that it cannot find.
-_TO_FETCH = 0.45  # One land that surveils, or for domain a Triome.
+_TO_FETCH = 0.7  # One land that surveils, or for domain a Triome.
 _TWO_COLOURS = 0.4  # The share of all that which such a deck gains, unless its spells like fetches.
 _FETCHES_A_DUAL = 2.5
 _ENOUGH_FIXING, _SOME_FETCHES, _MOST_FETCHES = 0.2, 0.2, 0.42  # As shares of the lands.
 _MAIN_SHARE = 0.35  # Of the spells, for a colour to be no splash.
+
+
+def _finds_basics(land: Played) -> bool:
+    return bool(land.finds and "basic" in land.finds.lands)
 
 
 class Habits:
@@ -49,12 +54,11 @@ class Habits:
         self._listed = np.array([real.counts.get(name, 0) for name in names])
         self._colours = len(estimate.colours - {"C"})
         self._asked = asked_types(real)
+        self._types = np.ones(len(lands))  # What a land counts for, towards each type that it has.
         if self._asked.keys() >= LAND_TYPES.keys():  # Domain needs each type only once.
-            times = (
-                len(LAND_TYPES)
-                if any(land.finds and "basic" not in land.finds.lands for land in lands)
-                else 1
-            )
+            self._types[self._which(_finds_basics)] = 1 / len(LAND_TYPES)
+            has_fetches = any(land.finds and not _finds_basics(land) for land in lands)
+            times = len(LAND_TYPES) if has_fetches else 1
             self._asked |= {kind: self._asked[kind] / times for kind in LAND_TYPES}
         self._fetch_worth = _ASKED_TYPE * fetch_share(real)
         self._needs_choice = 1 if self._colours > 2 else min(_TWO_COLOURS + self._fetch_worth, 1)
@@ -64,7 +68,8 @@ class Habits:
         self._basic_worth = (
             self.is_basic * np.minimum(list(map(self._share, lands)), _MAIN_SHARE) / _MAIN_SHARE
         )
-        self.main_basics = (self._basic_worth == 1).astype(np.int64) * (self._colours < 4)
+        is_main = self._basic_worth >= (0.5 if self._colours <= 2 else 1)
+        self.main_basics = is_main.astype(np.int64) * (self._colours < 4)
         self.is_typed_dual = self._which(
             lambda land: len(land.words & LAND_TYPES.keys()) > 1 and not land.enters_tapped
         )
@@ -77,11 +82,12 @@ class Habits:
         self._channels = np.array([is_channel_land(real, name) for name in names])
         self._creatures = np.array([creature_cost(real.card(name)) is not None for name in names])
         self._creatures &= self._colours <= 2 and count >= _MANY_LANDS * real.full_size
+        self._creatures &= not real.is_singleton  # Three opponents have blockers and 40 life.
         self._channels &= np.array(list(map(self._share, lands))) > 0
         self._to_fetch = self._which(
             lambda land: len(land.words & LAND_TYPES.keys() & self._asked.keys()) > 2
         )
-        self._to_fetch |= ["surveil" in str(real.card(name).faces[0].oracle_text) for name in names]
+        self._to_fetch |= [surveils(real.card(name)) for name in names]
 
     def points(self, decks: Decks) -> Scores:
         worths = _BASICS if self._colours <= 2 else _BASICS[:1]
@@ -96,7 +102,7 @@ class Habits:
         points += _CREATURE * np.minimum(creatures, _ENOUGH_CREATURES * self._count)
         points += self._for_fetching(decks)
         for kind, share in self._asked.items():
-            having = self._estimate.with_type(decks.astype(float), kind)
+            having = self._estimate.with_type(decks * self._types, kind)
             points += _ASKED_TYPE * share * self._fading(having)
         points += _STAYS * np.minimum(decks, self._listed).sum(axis=1)
         points += _SECOND_COPY * np.maximum(decks[:, ~self.is_basic] - 1, 0).sum(axis=1)

@@ -18,7 +18,8 @@ _MOST_SPELLS = 0.4
 _TRIBAL = 0.75  # Of the creatures, of one type.
 _ASKED_FOR = 0.04  # Of the deck, for a land type that its spells name to matter.
 _COUNTS_ARTIFACTS = (
-    r"(?i)affinity for artifacts|metalcraft|improvise|(?:more|of) artifacts|each artifact you"
+    r"(?i)affinity for artifacts|metalcraft|improvise|each artifact you"
+    r"|(?:more|number of) artifacts"
 )
 _LIKES_FETCHES = re.compile(
     r"Landfall|Delirium|Delve|Revolt|Threshold|Escape|land you control enters|card types among"
@@ -28,12 +29,13 @@ _LIKES_FETCHES = re.compile(
 _CREATURE_LAND = re.compile(r"(?m)^((?:\{[\dWUBRG]\})+): .*becomes an? [2-9]/\d .*creature")
 # A line that was not read, but that the player can leave unused.
 _OPTIONAL = re.compile(r"\{|Channel|Whenever ~ attacks|\w*[Cc]ycling")
-_HELPS_OPPONENT = re.compile(r"opponents? (?:creates?|gains? control|draws?|may)|[Aa]ny player may")
+_HELPS_OPPONENT = re.compile(r"opponents? (?:creates?|gains?|draws?|may)|[Aa]ny player may")
 # What a land does on the side, best first. It only breaks ties.
 _PERKS = (
     "surveil",
     "[Cc]hannel",
     "becomes? a",
+    "can't be countered",
     "scry",
     "[Dd]raw a card|[Cc]ycling",
     "deals 1",
@@ -45,11 +47,14 @@ def asked_types(real: RealDeck) -> dict[str, float]:
     """The kinds of land that the spells care about, each with the share of the deck that does."""
     patterns = {kind: rf"\b{kind.title()}s?\b|[Dd]omain|basic land type" for kind in LAND_TYPES}
     patterns |= {"artifact": _COUNTS_ARTIFACTS, "snow": r"\bsnow\b|\{S\}", "gate": r"\bGates?\b"}
+    patterns["basic"] = r"Nonbasic lands (?:are|don't)"
     shares: Counter[str] = Counter()
     for name, count in real.list.played.items():
         front = real.card(name).faces[0]
         # Landcycling and other searches name land types too, but the game plays those.
-        text = re.sub(r"\(.*?\)|[Ss]earch your library[^.]*", "", front.oracle_text or "")
+        text = re.sub(
+            r"\(.*?\)|[Ss]earch your library[^.]*|(?<=lands are) \w+", "", front.oracle_text or ""
+        )
         found = (
             kind for kind, pattern in patterns.items() if re.search(pattern, text + front.mana_cost)
         )
@@ -99,15 +104,17 @@ def worth_trying(
     asked = asked_types(real).keys()
     has_domain = asked >= LAND_TYPES.keys()
     types = {kind for kind, colour in LAND_TYPES.items() if colour in colours or has_domain}
-    likely = [card for card in legal if _may_serve(real, card, colours, asked)]
+    # A basic has its type already, so only domain makes a land of another colour worth a look.
+    rarer = asked if has_domain else asked - LAND_TYPES.keys()
+    likely = [card for card in legal if _may_serve(real, card, colours, rarer)]
     real.list.cards.update({card.name: card for card in likely if card.name not in real.list.cards})
     groups: dict[Hashable, list[str]] = defaultdict(list)
     for name in sorted(
         (card.name for card in likely), key=lambda n: (price(n), _appeal(real, n, colours))
     ):
-        if copies(name) and _is_safe(real, name) and _is_of_use(real, name, colours, asked):
+        if copies(name) and is_safe(real, name) and _is_of_use(real, name, colours, asked):
             way = _how_it_plays(real.played(name), colours, types | asked)
-            groups[way, _has_a_use(real, name)].append(name)
+            groups[way, has_a_use(real, name)].append(name)
     enough, chosen = _ENOUGH_ALIKE * lands, []
     for names in groups.values():
         worst = real.played(names[0])
@@ -119,7 +126,8 @@ def worth_trying(
             if price(name) <= price(names[0])
         ]
         # No count of mana shows what an ability is worth, so one such land always has its chance.
-        room = 1 if _has_a_use(real, names[0]) else enough - sum(map(copies, better))
+        room = 1 if has_a_use(real, names[0]) else enough - sum(map(copies, better))
+        room = max(room, surveils(real.card(names[0])))
         for name in names:
             chosen += [name] * (room > 0)
             room -= copies(name)
@@ -138,7 +146,7 @@ def _may_serve(real: RealDeck, card: Card, colours: Set[str], asked: Set[str]) -
     return len(own) > 1 or not card.colour_identity or bool(own and is_special) or is_creature
 
 
-def _is_safe(real: RealDeck, name: str) -> bool:
+def is_safe(real: RealDeck, name: str) -> bool:
     """Whether the game knows every drawback that it has."""
     land, card = real.played(name), real.card(name)
     is_odd = (
@@ -163,19 +171,23 @@ def _is_of_use(real: RealDeck, name: str, colours: Set[str], asked: Set[str]) ->
         return False
     if land.life and not land.without and len(land.mana_colours) > len(colours) <= 2:
         return False  # Mana Confluence pays for colours that the deck does not have.
+    if land.finds and re.match(r"[^.]* enters (the battlefield )?tapped\.", text):
+        return False  # Rocky Tar Pit would pass for a fetch land, yet is a turn late.
     made = [*land.choices, read_mana(land.instead.makes if land.instead else "")]
     is_filter = land.instead and land.instead.pay
     is_big = max(map(len, made)) > 1 and not is_filter
     fixes = len(land.mana_colours & colours) > 1 or land.finds
-    return bool(fixes or is_big or asked & land.words or _has_a_use(real, name))
+    return bool(fixes or is_big or asked & land.words or has_a_use(real, name))
 
 
 def _suits_restricted(real: RealDeck, only: str, text: str) -> bool:
     """Most spells must be able to use its mana. One that names a type is for a single tribe."""
     spells = {name: count for name, count in real.list.played.items() if not real.is_land(name)}
     fitting = sum(count for name, count in spells.items() if fits(only, real.played(name).words))
-    if fitting < _MOST_SPELLS * sum(spells.values()) or "chosen type" not in text:
-        return fitting >= _MOST_SPELLS * sum(spells.values())
+    # Two mana for some spells are worth more than a colour for them.
+    is_enough = fitting >= _MOST_SPELLS * sum(spells.values()) / max(text.count("{C}") - 1, 1)
+    if not is_enough or "chosen type" not in text:
+        return is_enough
     creatures = {n: c for n, c in real.list.played.items() if "Creature" in real.card(n).types}
     of_tribe = sum(
         c for n, c in creatures.items() if real.tribe in real.card(n).faces[0].type_line.split()
@@ -183,7 +195,7 @@ def _suits_restricted(real: RealDeck, only: str, text: str) -> bool:
     return of_tribe >= _TRIBAL * sum(creatures.values()) > 0
 
 
-def _has_a_use(real: RealDeck, name: str) -> bool:
+def has_a_use(real: RealDeck, name: str) -> bool:
     return is_channel_land(real, name) or creature_cost(real.card(name)) is not None
 
 
@@ -192,6 +204,12 @@ def is_channel_land(real: RealDeck, name: str) -> bool:
     land = real.played(name)
     is_plain = land.enters_tapped is False and not land.life and land.mana_colours != {"C"}
     return is_plain and "Channel —" in (real.card(name).faces[0].oracle_text or "")
+
+
+def surveils(card: Card) -> bool:
+    """And can be fetched, which makes a fetch land a little more than a land."""
+    front = card.faces[0]
+    return "surveil" in (front.oracle_text or "") and "—" in front.type_line
 
 
 def creature_cost(card: Card) -> int | None:

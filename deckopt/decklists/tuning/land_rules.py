@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckopt.cards.card import BASIC_LANDS, COLOURS
+from deckopt.cards.card import BASIC_LANDS, COLOURS, Card
 from deckopt.cards.effects.behaviour import lands_for
 from deckopt.cards.load import find_prices
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning import land_pool
 from deckopt.decklists.tuning.first_base import Floor, Purse
+from deckopt.decklists.tuning.staples import staples
 from deckopt.decklists.tuning.wishes import Collection, Named, Wishes
 from deckopt.errors import InputError
 from deckopt.study.from_list import Ranges, land_ranges, sensible_most
@@ -43,12 +44,15 @@ def land_rules(
         has = real.counts.get(name, 0) + real.list.sideboard.get(name, 0) * real.is_limited
         return max(has, owned.copies(name) if owned else 0)
 
-    for name in _format_lands(real, wishes, count, owned, remarks):
+    legal = _legal_lands(real, wishes, owned, remarks)
+    for name in _worth_trying(real, legal, wishes, count, owned):
         most = sensible_most(real, name)
         ranges.setdefault(name, [0, min(most, 1) if real.played(name).cycled else most])
+    if legal and not listed and wishes.spend is None and wishes.budget is None:
+        ranges |= _staples(real, legal, count, owned, remarks)
     if owned and wishes.spend is None:
         for name in ranges.keys() - BASIC_LANDS.keys() - named.offered.keys():
-            ranges[name][1] = min(ranges[name][1], at_hand(name))
+            ranges[name] = [min(count, at_hand(name)) for count in ranges[name]]
     ranges |= {name: [n, n] for name, n in listed.items() if name in named.locked}
     ranges |= {name: [0, 0] for name in named.locked - listed.keys() if real.is_land(name)}
     if real.format and (barred := [n for n in listed if listed[n] > real.legal_copies(n)]):
@@ -70,9 +74,9 @@ def land_rules(
     return LandRules(ranges, floors, purse, remarks)
 
 
-def _format_lands(
-    real: RealDeck, wishes: Wishes, count: int, owned: Collection | None, remarks: list[str]
-) -> list[str]:
+def _legal_lands(
+    real: RealDeck, wishes: Wishes, owned: Collection | None, remarks: list[str]
+) -> list[Card]:
     format = real.format
     if not format and (owned or (wishes.spend is not None and not wishes.add)):
         if not (format := real.likely_format):
@@ -80,13 +84,19 @@ def _format_lands(
         remarks.append(f"The lands of {format.title} were considered. For others, give --format.")
     if not format:
         return []
-    colours = real.spell_colours - real.missing_colours
     legal = land_pool.legal_lands(real, format)
-    is_priced = wishes.spend is not None or wishes.budget is not None
     if owned and wishes.spend is None:
         legal = [card for card in legal if owned.copies(card.name)]
         remarks += ["The collection has no other land that is legal here."] * (not legal)
-    legal = [card for card in legal if not card.colour_identity & real.missing_colours]
+    missing = real.missing_colours
+    return [card for card in legal if not card.colour_identity & missing]
+
+
+def _worth_trying(
+    real: RealDeck, legal: list[Card], wishes: Wishes, count: int, owned: Collection | None
+) -> list[str]:
+    colours = real.spell_colours - real.missing_colours
+    is_priced = wishes.spend is not None or wishes.budget is not None
 
     def copies(name: str) -> int:
         most = sensible_most(real, name)
@@ -98,6 +108,20 @@ def _format_lands(
         return 0 if is_free else np.inf if known is None else known
 
     return land_pool.worth_trying(real, legal, colours, count, copies, price)
+
+
+def _staples(
+    real: RealDeck, legal: list[Card], count: int, owned: Collection | None, remarks: list[str]
+) -> Ranges:
+    chosen = [
+        (name, min(copies, owned.copies(name)) if owned else copies, purpose)
+        for name, copies, purpose in staples(real, legal, real.spell_colours, count)
+    ]
+    if chosen:
+        named = "; ".join(f"{copies} {name}, for {purpose}" for name, copies, purpose in chosen)
+        remarks.append(f"Chosen by rule of thumb, for their abilities: {named}.")
+    remarks.append("If the deck is built around other lands, list those with the spells.")
+    return {name: [copies, copies] for name, copies, _ in chosen}
 
 
 def _check_count(ranges: Ranges, count: int) -> None:

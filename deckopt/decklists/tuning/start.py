@@ -54,8 +54,7 @@ def choose_start(
     base = builder.best(purse)
     # The Urza lands gain nothing one at a time, so no swap would ever find them.
     pieces = [name for name in rules.ranges if _is_of_a_set(real, name)]
-    fewest = sum(pair[name in pieces] for name, pair in rules.ranges.items())
-    if fewest < slots.lands and any(base[name] < rules.ranges[name][1] for name in pieces):
+    if builder.has_room_for(pieces) and any(base[n] < rules.ranges[n][1] for n in pieces):
         other = builder.best(purse, pieces)
         if builder.affords(other, purse) and _is_better(real, slots, other, base, settings):
             base = other
