@@ -63,13 +63,13 @@ KINDS = {
 @pytest.fixture
 def base(tmp_path):
     """The first base for playsets of these kinds of spell, and what is said of it."""
-    spells = [face(f"{kind} {n}", *card) for kind, card in KINDS.items() for n in "ABCDEFGH"]
+    spells = [face(f"{kind} {n}", *card) for kind, card in KINDS.items() for n in "ABCDEFGHI"]
     own = [*(legal(card, price) for card, price in LANDS), *map(legal, spells)]
     cards = tmp_path / "cards.json"
     cards.write_text(json.dumps(list({card["name"]: card for card in EVERY_CARD + own}.values())))
 
     def build(wishes=None, lands="", **playsets):
-        lines = [f"4 {kind} {n}" for kind, sets in playsets.items() for n in "ABCDEFGH"[:sets]]
+        lines = [f"4 {kind} {n}" for kind, sets in playsets.items() for n in "ABCDEFGHI"[:sets]]
         real = RealDeck("\n".join([*lines, lands]), cards, format=read_format("legacy"))
         request = tuning_run(real, wishes or Wishes(), {"search.time": 1}, "", 0)._request
         first = request.points[0][1]["deck"]["starts"][0]
@@ -83,7 +83,7 @@ def base(tmp_path):
 @pytest.mark.parametrize(
     ("playsets", "expected"),
     [
-        ({"Rogue": 4, "Knight": 3, "Burn": 3}, {"Waste": 4, "Tomb": 0, "Saga": 0}),
+        ({"Rogue": 3, "Knight": 5, "Burn": 2}, {"Waste": 4, "Tomb": 0, "Saga": 0}),
         ({"Moon": 7, "Mox": 2, "Burn": 1}, {"Tomb": 4, "City": 4, "Waste": 0}),
         ({"Bauble": 5, "Knight": 2, "Wrath": 3}, {"Saga": 4, "City": 0}),
         ({"Elf": 3, "Bear": 7}, {"Cradle": 3, "Tomb": 0}),
@@ -98,7 +98,7 @@ def test_a_kind_of_deck_gets_its_staples_and_is_told(base, playsets, expected):
 
 
 def test_a_player_who_lists_a_land_or_sets_a_price_gets_no_staples(base):
-    tempo = {"Rogue": 4, "Knight": 3, "Burn": 3}
+    tempo = {"Rogue": 3, "Knight": 5, "Burn": 2}
     assert base(lands="1 Swamp", **tempo)[0]["Waste"] == 0
     assert base(Wishes(spend=10), **tempo)[0]["Waste"] == 0
 
