@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -16,7 +17,7 @@ from deckopt.study.settings import quoted_for_shell
 
 Kind = Literal["study", "list", "run"]
 
-LISTS, RUNS, TYPED = "Decklists", "Stored runs", "That file"
+LISTS, RUNS = "Decklists", "Stored runs"
 _OWN_STUDIES = "Studies here"
 _SUBJECTS = _CURVES, _TURN_ONE, _COMBOS, _OTHER_GAMES = (
     "Curves and lands",
@@ -42,8 +43,10 @@ class Entry(NamedTuple):
     name: str  # As a command takes it.
     title: str
     about: str = ""
-    is_finished: bool = True  # Of a run,
-    is_comparison: bool = False  # as is this.
+    # Of a stored run:
+    is_finished: bool = True
+    is_comparison: bool = False
+    started: datetime | None = None
 
 
 def decklists() -> list[Entry]:
@@ -69,11 +72,13 @@ def runs() -> list[Entry]:
     entries = []
     for run in store.stored_runs()[::-1][:_LATEST_RUNS]:
         about: dict[str, Any] = {}
-        with suppress(InputError):  # To open it will say what is wrong.
+        started = None
+        with suppress(ValueError):  # If it is damaged, to open it will say so.
+            started = datetime.strptime(f"{run.id[:15]}Z", "%Y%m%d-%H%M%S%z").astimezone()
             about = run.about()
         title, command = str(about.get("title", run.id)), str(about.get("command", ""))
-        is_comparison = about.get("kind") == "comparison"
-        entries.append(Entry("run", RUNS, run.id, title, command, run.finished, is_comparison))
+        facts = run.finished, about.get("kind") == "comparison", started
+        entries.append(Entry("run", RUNS, run.id, title, command, *facts))
     return entries
 
 
@@ -81,7 +86,7 @@ def file_at(path: str) -> list[Entry]:
     """The study or the list at a path that was typed, if there is a file."""
     with suppress(OSError, RuntimeError, ValueError):
         if (file := Path(path).expanduser()).is_file():
-            return [_file("study" if file.suffix == ".toml" else "list", TYPED, str(file))]
+            return [_file("study" if file.suffix == ".toml" else "list", "Other files", str(file))]
     return []
 
 

@@ -37,7 +37,7 @@ class Dashboard(App[None]):
     def __init__(
         self, commands: Iterable[click.Command], processes: Processes | None = None
     ) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True)
         self.theme = "ansi-dark"  # The terminal's own colours, be it dark or light.
         self.animation_level = "none"
         self.commands = {str(command.name): command for command in commands}

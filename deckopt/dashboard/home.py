@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from datetime import date
 from itertools import groupby
 from typing import TYPE_CHECKING, ClassVar
 
@@ -76,6 +77,7 @@ class Home(Screen[None]):
         self._pasted: list[Subject] = []
         self._unused_text = ""  # Of a list whose dialog was left.
         self._listed: list[Subject] = []
+        self._at_paths: list[Subject] = []  # That were typed.
         self._items: dict[int, Item] = {}  # By line.
         self._shown: Item = None
         self._error = self._filtered_by = ""
@@ -127,24 +129,32 @@ class Home(Screen[None]):
             title = one_line(each.subject.entry.title)
             yield "Results", each, Text.assemble((mark, "yellow"), (f"{each.verb} ", "dim"), title)
         yield browsing.LISTS, None, Text(_PASTE)
-        at_path = [*map(self.subject_of, browsing.file_at(self._filter.value.strip()))]
         above = {each.run for each in self.app.activities}
-        for subject in dict.fromkeys([*self._pasted, *self._listed, *at_path]):
+        for subject in [*self._pasted, *self._listed, *self._at_paths]:
             if (entry := subject.entry).kind == "run" and entry.name in above:
                 continue
-            mark, kind = "■ " * (not entry.is_finished), "compare " * entry.is_comparison
+            mark, kind = (
+                "■ " * (not entry.is_finished),
+                _when(entry) + "compare " * entry.is_comparison,
+            )
             text = Text.assemble((mark, "yellow"), (kind, "dim"), one_line(entry.title))
             yield entry.group, subject, text
 
     def _list(self, chosen: Item) -> None:
         self._filtered_by, words = self._filter.value, self._filter.value.casefold().split()
+        typed = browsing.file_at(self._filter.value.strip())
+        self._at_paths += [
+            self.subject_of(e) for e in typed if (e.kind, e.name) not in self._subjects
+        ]
         options, self._items = [], {}
         for group, lines in groupby(self._lines(), lambda line: line[0]):
             heading = [Option(Text(group, "bold cyan"), disabled=True)]
             for _, item, text in lines:
                 name = item.entry.name if isinstance(item, Subject) else ""
                 known_as = f"{group} {text.plain} {name}".casefold()
-                if group == browsing.TYPED or all(word in known_as for word in words):
+                if name in (entry.name for entry in typed) or all(
+                    word in known_as for word in words
+                ):
                     options += [*heading, Option(Text(" ") + text)]
                     self._items[len(options) - 1], heading = item, []
         self._library.set_options(options or [Option("Nothing matches.", disabled=True)])
@@ -166,8 +176,9 @@ class Home(Screen[None]):
         self._shown = item
         subject = item.subject if isinstance(item, Activity) else item
         pane = self.query_one("#subject")
-        self._jobs.display = self.query_one("#settings").display = subject is not None
+        self.query_one("#settings").display = subject is not None
         if subject is None:
+            self._jobs.clear_options()
             pane.border_title = "Welcome" if self._items else ""
             self._about.update(_WELCOME if self._items else "Escape clears the filter.")
             self._about.display, self.job = True, None
@@ -240,7 +251,7 @@ class Home(Screen[None]):
     @on(Form.Moved)
     def _advise(self) -> None:
         field, text = self._form.field, ""
-        if field and self._form.editor.has_focus:
+        if field and self.focused is self._form.editor:
             how = f"Space: {', '.join(field.choices)}." if field.choices else ""
             text = f"{field.help} {'Space ticks.' if YES in field.choices else how}".strip()
         self._status.update(plain(self._error, "bold red") if self._error else plain(text, "dim"))
@@ -261,7 +272,7 @@ class Home(Screen[None]):
             "filter": not self._is_at_job,
             "edit": self.job is not None and self.job.subject.pasted is not None,
             "command": self.job is not None,
-            "leave_filter": self._filter.has_focus,
+            "leave_filter": self.focused is self._filter,
         }.get(action, True)
 
     @on(OptionList.OptionSelected, "#library")
@@ -296,7 +307,7 @@ class Home(Screen[None]):
     def action_back(self) -> None:
         if not self._is_at_job:
             self._filter.value, self._filter.display = "", False
-        self.set_focus(self._jobs if self._form.editor.has_focus else self._library)
+        self.set_focus(self._jobs if self.focused is self._form.editor else self._library)
 
     def action_filter(self) -> None:
         self._filter.display = True
@@ -340,3 +351,10 @@ class Home(Screen[None]):
         self._list(subject)
         self.complain("")
         self.set_focus(self._jobs)
+
+
+def _when(entry: Entry) -> str:
+    """A stored run's time of day, or its date if that is not today."""
+    if entry.started is None:
+        return ""
+    return entry.started.strftime("%H:%M " if entry.started.date() == date.today() else "%b %d ")

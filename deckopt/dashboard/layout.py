@@ -17,7 +17,7 @@ from deckopt.results import Interrupted, Listener, Ranking, Result
 
 Place = tuple[int, int]  # Of a ranked deck: the point of the sweep, and the row.
 
-_FUNCTIONS = {"eval": "evaluate", "show": "read_list", "report": "load_run"}
+FUNCTIONS = {"eval": "evaluate", "show": "read_list", "report": "load_run"}
 _KEYWORDS = {"in": "add", "out": "cut"}  # Python has other names for these options.
 _INSTANT = ("show", "report", "odds", "deckcheck")  # They report no progress.
 _MOST_ROWS = 60  # Of a table within the report. Any table is whole on its own page.
@@ -92,7 +92,7 @@ def run_job(verb: str, subject: str, options: Mapping[str, Any], on_progress: Li
     if verb not in _INSTANT:
         keywords["on_progress"] = on_progress
     try:
-        return lay_out(getattr(deckopt, _FUNCTIONS.get(verb, verb))(subject, **keywords))
+        return lay_out(getattr(deckopt, FUNCTIONS.get(verb, verb))(subject, **keywords))
     except Interrupted as stop:
         if stop.result is None:
             raise InputError("Stopped before there was a result.") from None

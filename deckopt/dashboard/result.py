@@ -35,8 +35,8 @@ if TYPE_CHECKING:
     from deckopt.dashboard.app import Dashboard
 
 _TABS = DECK, SWAPS, GAME, REPORT, LIST = "Deck", "Swaps", "Replay", "Report", "List"
-_WIDE = 120  # From here on, the panes are side by side.
-_NARROWEST_SIDE, _FRAME = 48, 5  # Columns: of the second pane; of a pane's border and scroll bar.
+_WIDE = 120  # From here on, a long table has the second pane beside it in any case.
+_NARROWEST_SIDE, _FRAME = 52, 5  # Columns: of the second pane; of a pane's border and scroll bar.
 _PAUSE = 0.15  # On a row, before its games are played.
 _TWO_COLUMNS = 70
 _HEAT_MAP_HEIGHT = 16
@@ -94,19 +94,19 @@ class Result(Screen[None]):
         self._arrange()
 
     def _arrange(self) -> None:
-        """The table takes the room that it needs, up to a share."""
-        is_wide, page, styles = self.size.width >= _WIDE, self._rows.page, self._table_pane.styles
-        self.set_class(is_wide, "wide")
-        if page is None:
+        """Side by side where both panes have room. Else the table is above, in up to a half."""
+        if (page := self._rows.page) is None:
             return
+        (width, height), styles = self.size, self._table_pane.styles
+        wanted, room = self._rows.full_width + _FRAME, width - _NARROWEST_SIDE
+        lines = len(page.table.rows) + (3 if wanted <= width else 4)  # With heads and a border.
+        is_beside = wanted <= room or (width >= _WIDE and lines > height // 2)
+        self.set_class(is_beside, "wide")
         styles.width = styles.height = "1fr"
-        if self._side_pane.display and is_wide:
-            styles.width = min(
-                self._rows.full_width + _FRAME + 1, self.size.width - _NARROWEST_SIDE
-            )
+        if self._side_pane.display and is_beside:
+            styles.width = min(wanted, room)
         elif self._side_pane.display:
-            heads = 1 if self._rows.full_width + _FRAME <= self.size.width else 2
-            styles.height = min(len(page.table.rows) + heads + 2, (self.size.height - 2) // 2)
+            styles.height = min(lines, height // 2 + 1)
 
     def action_page(self, step: int) -> None:
         pages = self._shown.pages
@@ -212,7 +212,7 @@ class Result(Screen[None]):
             self.action_zoom()
 
     def action_zoom(self) -> None:
-        other = self._side_pane if self._rows.has_focus else self._table_pane
+        other = self._side_pane if self.focused is self._rows else self._table_pane
         other.display = not other.display
         self._arrange()
 

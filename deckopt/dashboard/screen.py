@@ -15,15 +15,15 @@ from deckopt.report.formatting import (
     one_line,
     printable,
     rounded,
-    score_format,
 )
 from deckopt.report.render.terminal import Printer
 from deckopt.report.views.deck_columns import Series, deck_columns, tabulate, width_of
+from deckopt.report.views.scores import Score, score_of
 from deckopt.results import Leader, Progress
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _STAGES = {
-    "compiling": "getting ready (the first run compiles, which takes a while)",
+    "compiling": "getting ready (a first run compiles)",
     "confirming": "confirming on fresh games",
     "measuring": "working out side metrics",
     "rescoring": "scoring the picks again",
@@ -39,9 +39,13 @@ def status_line(progress: Progress, seconds: float) -> str:
     facts = [_stage(progress), *_timing(progress), *_work(progress)]
     if progress.leaders:
         leader = progress.leaders[0]
-        digits = score_format(leader.score, leader.margin)
+        digits = _score(progress).digits(leader.score, leader.margin)
         facts.append(f"best so far {leader.score:{digits}}{' (unconfirmed)' * bool(leader.margin)}")
     return one_line(f"[{duration(seconds)}] {'; '.join(facts)}")
+
+
+def _score(progress: Progress) -> Score:
+    return score_of(progress.objective) if progress.objective else Score()
 
 
 def _stage(progress: Progress) -> str:
@@ -79,7 +83,7 @@ class Screen:
     ) -> None:
         """Unless it has the full screen, it leaves a large one some room."""
         self.width, self.height = width if is_full else min(width, _WIDEST), height
-        self._most_sketch = 2 * _MOST_SKETCH if is_full else _MOST_SKETCH
+        self._is_full = is_full
         self.encoding, self.printer = encoding, Printer(self.width, encoding)
 
     def draw(self, progress: Progress, seconds: float) -> list[Text]:
@@ -89,10 +93,10 @@ class Screen:
             lines += [Text(), *self._standings(progress.table)]
         elif progress.leaders:
             sketched = bool(progress.surface or progress.history)
-            name = progress.objective.score_name if progress.objective else "Score"
             height = room // 2 if sketched else room
-            lines += [Text(), *self._leaders(progress.leaders, name, height)]
-        room = min(self.height - len(lines) - 1, self._most_sketch)
+            lines += [Text(), *self._leaders(progress.leaders, _score(progress), height)]
+        most = 2 * _MOST_SKETCH if self._is_full and progress.surface else _MOST_SKETCH
+        room = min(self.height - len(lines) - 1, most)
         if room >= _LEAST_SKETCH and (panels := self._sketches(progress, room)):
             lines += [Text(), *panels]
         for line in lines:
@@ -107,7 +111,7 @@ class Screen:
         lines.append(
             Text.assemble((turn, "cyan"), one_line(f" {seconds:.0f} s  {_stage(progress)}"))
         )
-        if timing := "  ".join(_timing(progress)):
+        if timing := " · ".join(_timing(progress)):
             length = max(self.width - max(len(timing) + 3, 32), 8)
             done = round(length * min(progress.fraction or 0, 1))
             rest = ("─" * (length - done), "dim")
@@ -131,13 +135,13 @@ class Screen:
             line.highlight_regex("━+", "green")
         return lines
 
-    def _leaders(self, leaders: Sequence[Leader], name: str, height: int) -> list[Text]:
+    def _leaders(self, leaders: Sequence[Leader], score: Score, height: int) -> list[Text]:
         leaders = leaders[: max(height - _TABLE_FRAME, 1)]
         decks = [leader.deck for leader in leaders]
         scores, margins = [each.score for each in leaders], [each.margin for each in leaders]
-        digits = score_format(max(map(abs, scores)), min(margins))
+        digits = score.digits(max(map(abs, scores)), min(margins))
         rank = Series("#", range(1, len(leaders) + 1))
-        figures = [Series(name, scores, digits)]
+        figures = [Series(score.name, scores, digits)]
         if any(margins):
             known = [margin if math.isfinite(margin) else None for margin in margins]
             figures.append(Series("±", known, digits))
@@ -158,7 +162,9 @@ class Screen:
         heat_width = min(self.width // 2 + 6, 60) if progress.history else self.width
         right = sketches.heat_map(progress.surface, heat_width, height) if progress.surface else []
         width = self.width - (heat_width + 2 if right else 0)
-        left = sketches.history(progress.history, progress.seconds, width, height)
+        scale = _score(progress).scale
+        history = [(seconds, scale * score) for seconds, score in progress.history]
+        left = sketches.history(history, progress.seconds, width, height)
         if not (left and right):
             return left or right
         return sketches.side_by_side(left, right, width)

@@ -55,7 +55,7 @@ def test_it_shows_life_then_the_search_then_gives_way_to_the_result():
         terminal.wait_for("Warning: [bold]Mind this.")
         terminal.send(ENTER)
         assert terminal.exit_code() == 0
-        assert terminal.text.endswith("The first deck is best.")
+        assert "The first deck is best." in " ".join(terminal.text.split())
         assert "Leaders" not in terminal.text
 
 

@@ -1,0 +1,78 @@
+"""The app's forms against the commands and the functions that they stand for."""
+
+import inspect
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import deckopt
+from deckopt.api import browsing
+from deckopt.cli.main import COMMANDS
+from deckopt.dashboard import layout
+from deckopt.dashboard.jobs import JOBS, FieldError, Job, Subject
+
+BY_NAME = {command.name: command for command in COMMANDS}
+
+
+def job(verb, name="my list.txt"):
+    kind = next(kind for kind, jobs in JOBS.items() if verb in jobs)
+    return Job(Subject(browsing.Entry(kind, "", name, name)), BY_NAME[verb])
+
+
+@pytest.mark.parametrize("verb", [verb for jobs in JOBS.values() for verb in jobs])
+def test_a_full_form_makes_the_call_that_its_command_makes(verb, cli, monkeypatch):
+    class CalledError(Exception):
+        pass
+
+    def record(*arguments, **keywords):
+        (given := signature.bind(*arguments, **keywords)).apply_defaults()
+        calls.append(given.arguments | {"on_progress": None})
+        raise CalledError
+
+    name, calls, filled = layout.FUNCTIONS.get(verb, verb), [], job(verb)
+    signature = inspect.signature(getattr(deckopt, name))
+    monkeypatch.setattr(deckopt, name, record, raising=False)
+    for field in filled.fields:
+        filled[field.key] = field.choices[0] if field.choices else "3"
+    if any(field.key == "settings" for field in filled.fields):
+        filled["settings"], filled["deck.cards.St. B's"] = "a.b=1; c.d=two words", "[0, 2]"
+    if verb == "resume":  # The command first looks the run up.
+        monkeypatch.setattr("deckopt.runner.store.find_run", lambda _: Unfinished)
+    with pytest.raises(CalledError):
+        layout.run_job(verb, "my list.txt", filled.options(), print)
+    with pytest.raises(CalledError):
+        cli(*shlex.split(filled.command)[1:])
+    assert calls[0] == calls[1]
+
+
+class Unfinished:
+    finished = False
+
+
+def test_a_needed_field_is_named():
+    with pytest.raises(FieldError, match="hand") as caught:
+        job("keep").options()
+    assert (caught.value.key, caught.value.is_missing) == ("hand", True)
+
+
+def test_the_folder_gives_lists_and_studies_but_no_other_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    texts = {"-odd.txt": "", "a.dek": "", "cube.csv": "Count,Name", "ratings.csv": "Name,GIH WR"}
+    texts |= {"requirements.txt": "", "pyproject.toml": "[project]", "mine.toml": "[deck]"}
+    for name, text in texts.items():
+        Path(name).write_text(text)
+    Path("folder.txt").mkdir()
+    assert [entry.name for entry in browsing.decklists()] == ["./-odd.txt", "a.dek", "cube.csv"]
+    groups = {entry.name: entry.group for entry in browsing.studies()}
+    assert "pyproject.toml" not in groups
+    apart = ("mine.toml", "braintwist", "limited-curve", "combo-ratios", "pokemon-setup")
+    assert len({groups[name] for name in apart}) == len(apart)
+
+
+def test_the_first_screen_needs_nothing_that_is_slow_to_load():
+    code = "import sys, deckopt.cli.main, deckopt.dashboard.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "numba", "pandas", "pydantic", "scipy"} & set(loaded)

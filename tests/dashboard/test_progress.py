@@ -1,0 +1,35 @@
+"""What a listener is told of a search."""
+
+import time
+
+import deckopt
+from deckopt.dashboard.screen import status_line
+from tests import toys
+
+
+class Slow(toys.Bowl):
+    def sample(self, decks, seed, games):
+        time.sleep(0.015)
+        return super().sample(decks, seed, games)
+
+
+def searching(searcher, games):
+    events = []
+    options = {"method": "sample", "workers": 1, "store": False, "on_progress": events.append}
+    deckopt.run(toys.study(), objective=Slow(), searcher=searcher, games=games, **options)
+    return [event for event in events if event.stage == "searching"]
+
+
+def test_one_long_step_has_leaders_and_a_true_count_before_its_end():
+    first, *later = searching("grid", 1_000_000)  # All 55 decks are one request.
+    assert first.decks_scored == 0
+    assert any(1 < event.decks_scored < 55 and event.leaders for event in later)
+    assert " left" in status_line(later[-1], 1.0)
+
+
+def test_a_search_that_stops_when_it_is_sure_does_not_count_down_its_budget():
+    last = searching("race", 10**9)[-1]
+    assert last.seconds >= 0.5
+    assert 0 < last.fraction < 0.1
+    assert " left" not in status_line(last, 1.0)
+    assert "of the budget" in status_line(last, 1.0)
