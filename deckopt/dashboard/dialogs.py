@@ -26,16 +26,13 @@ Everywhere
   Enter  Esc    Go on; go back
   c             The command that does the same
   q             Quit. A run that is under way can be resumed later
-
 Choosing
   /             Filter the list, or type the path of any file
   p  e          Paste a decklist; edit a pasted one
   Space         In the settings, the next choice
-
 A job
   s  r          Stop it, with the best so far; resume it
   Esc           Leave it running, and look at something else
-
 A result
   s  S          Sort by the next column; reverse. Or click a head
   [  ]          The other tables, such as the points of a sweep

@@ -15,14 +15,14 @@ class Keys(Widget):
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
 
     def render(self) -> Text:
-        line = Text(no_wrap=True, overflow="ellipsis")
+        parts = []
         for key, (_, binding, is_enabled, _) in self.screen.active_bindings.items():
             if binding.show and is_enabled:
                 name = (self.app.get_key_display(binding), "bold cyan")
-                part = Text.assemble(" ", name, f" {binding.description}")
-                part.stylize(Style(meta={"key": key}))
-                line += part
-        return line
+                parts.append(Text.assemble(" ", name, f" {binding.description}"))
+                parts[-1].stylize(Style(meta={"key": key}))
+        airy = Text(" ").join(parts)
+        return airy if airy.cell_len <= self.size.width else Text().join(parts)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):

@@ -1,4 +1,4 @@
-"""A job's outcome, laid out for browsing. All but the records here run in another process."""
+"""A job's outcome, laid out for browsing. The functions here run in another process."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any
 from rich.cells import cell_len
 
 import deckopt
-from deckopt.document import Answer, Block, Column, Document, Table
+from deckopt.document import Answer, Bars, Block, Column, Document, Table, Tree
 from deckopt.errors import InputError
 from deckopt.presentable import Presentable
 from deckopt.report.formatting import cell_texts, numeric_columns
@@ -20,7 +20,8 @@ Place = tuple[int, int]  # Of a ranked deck: the point of the sweep, and the row
 FUNCTIONS = {"eval": "evaluate", "show": "read_list", "report": "load_run"}
 _KEYWORDS = {"in": "add", "out": "cut"}  # Python has other names for these options.
 _INSTANT = ("show", "report", "odds", "deckcheck")  # They report no progress.
-_MOST_ROWS = 60  # Of a table within the report. Any table is whole on its own page.
+_LONGEST_WORDS = 30
+_MOST_ROWS = 60  # Of a table within the report. A page of its own has them all.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Page:
     widths: list[int]  # Of each column's cells.
     numeric: list[bool]
     places: Sequence[Place] = ()  # For each row, if it is a ranked deck.
+
+    @property
+    def is_enough(self) -> bool:
+        """Long words may be cut on a page. Then the report has them, unless they name a deck."""
+        return bool(self.places) or max(self.widths) <= _LONGEST_WORDS
 
     @classmethod
     def of(cls, table: Table, places: Sequence[Place] = ()) -> "Page":
@@ -69,10 +75,10 @@ class Layout:
                 yield block.removeprefix(self.lead).strip()
             elif not isinstance(block, Table):
                 yield block
-            elif self.pages and block is self.pages[0].table:
+            elif self.pages and block is self.pages[0].table and self.pages[0].is_enough:
                 yield block.caption
             else:
-                yield _shortened(block)
+                yield _shortened(block) if self.pages else block
 
     def deck(self, place: Place) -> Document:
         point = self._point(place)
@@ -103,6 +109,8 @@ def lay_out(outcome: Presentable) -> Layout:
     document = replace(outcome.to_document(), data={}, sheet=Table("", [], []))
     tables = [block for block in document.blocks if isinstance(block, Table) and block.rows]
     pages = list(_rankings(outcome.results, tables)) if isinstance(outcome, Result) else []
+    if not (pages or _opens_with_a_table(document)):
+        return Layout(outcome, document, [])
     pages += [Page.of(each) for each in tables if not any(_same(each, p.table) for p in pages)]
     return Layout(outcome, document, pages)
 
@@ -150,6 +158,14 @@ def _rankings(points: Sequence[Ranking], tables: Sequence[Table]) -> Iterator[Pa
                 next(own, None) or ranking.ranked_tables(point, sweep.point_name(point, keys))[0]
             )
             yield Page.of(table, [(number, row) for row in range(len(ranks))])
+
+
+def _opens_with_a_table(document: Document) -> bool:
+    """If not, as with the plan of a deck check, its tables are asides, and stay in the report."""
+    for block in document.blocks:
+        if isinstance(block, Table | Tree) or (isinstance(block, Bars) and block.in_terminal):
+            return isinstance(block, Table)
+    return False
 
 
 def _same(table: Table, other: Table) -> bool:

@@ -199,7 +199,7 @@ class Result(Screen[None]):
         shown = self._shown
         return {
             "resume": bool(shown.run) and not shown.is_finished,
-            "explain": bool(shown.run) and shown.ranks_decks,
+            "explain": bool(shown.run) and shown.ranks_decks and shown.is_finished,
             "game": self._tab == GAME,
             "zoom": bool(shown.pages),
             "page": len(shown.pages) > 1,
