@@ -62,10 +62,8 @@ def of_sweep(points: Sequence[Ranking]) -> str:
     if all(len(point.ranking) == 1 and not point.searched for point in points) and scores:
         return f"{over}, this deck's {scores}."
     is_sure = all(p.claim == "global" and not p.is_sampled for p in points if p.searched)
-    subject, scores = (
-        f"{over}, the best deck{' found' * (not is_sure)}",
-        f", and its {scores}" * bool(scores),
-    )
+    subject = f"{over}, the best deck{' found' * (not is_sure)}"
+    scores = scores and f", and its {scores}"
     counts = {
         kind: [deck.deck.get(kind, 0) for deck in best] for kind in kinds_of([d.deck for d in best])
     }
@@ -92,8 +90,8 @@ def _steps(cut: Deck, add: Deck) -> str:
 
 def of_advice(point: Ranking, advice: Advice) -> str:
     """For a tuned decklist. The advice's own text has the details."""
-    if not advice.changes:
-        return advice.text.splitlines()[-1]
+    if not advice.changes:  # With a gain, the swaps were all of like for like, and taken back.
+        return "Keep your list as it is." if advice.gain else advice.text.splitlines()[-1]
     add = {name: change for name, change in advice.changes.items() if change > 0}
     cut = {name: -change for name, change in advice.changes.items() if change < 0}
     text = _steps(cut, add)

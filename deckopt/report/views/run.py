@@ -15,6 +15,7 @@ _CLAIMS = {
     "local": "no swap of one card beats the best deck by more than the search's tolerance",
     "shortlist": "a better deck may exist that was not tried",
 }
+_UNFINISHED = "This run is unfinished, so these are the best decks so far."
 _STOPS = {
     "tolerance": "on reaching its tolerance",
     "games": "at its budget of games",
@@ -28,9 +29,7 @@ _OF_POINT = ("searcher", "method", "claim", "stopped")
 
 def document(result: Result) -> Document:
     points = [point for point in result.results if point.ranking]
-    unfinished = "This run is unfinished, so these are the best decks so far." * (
-        not result.finished
-    )
+    unfinished = "" if result.finished else _UNFINISHED
     advice = result.advice
     blocks: list[Block]
     if not points:
@@ -128,7 +127,10 @@ def _swept(points: Sequence[Ranking]) -> Iterator[Block]:
 
 def _claims(points: Sequence[Ranking]) -> str:
     claims = _each(_claim(point) for point in points if point.searched and not point.has_one_deck)
-    return claims and f"{claims.capitalize()}."
+    lines = [f"{claims.capitalize()}."] * bool(claims)
+    if unmet := sum(point.ranking[0].meets in ("no", "unsure") for point in points):
+        lines.append(f"At {counted(unmet, 'point')}, no deck is known to meet the requirements.")
+    return "\n".join(lines)
 
 
 def _claim(point: Ranking) -> str:

@@ -149,6 +149,13 @@ def test_a_sweep_says_what_moves(decks, text):
     )
 
 
+def test_a_sweep_says_where_its_requirements_are_not_met():
+    points = [
+        point(ranking=[ranked(1, LOTUS, 1, meets=m)], settings={"n": m}) for m in ("yes", "no")
+    ]
+    assert "At 1 point, no deck is known to meet the requirements." in prose(result(*points))
+
+
 def test_a_front_says_what_is_traded():
     decks = [ranked(n, LOTUS, 9 - n, metrics={"speed": n}, verdict="best") for n in (1, 2)]
     assert answer(result(point(ranking=decks, goal=StatedGoal(pareto={"speed": "max"})))).endswith(
