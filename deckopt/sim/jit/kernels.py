@@ -4,6 +4,7 @@ With NUMBA_DISABLE_JIT=1 nothing is compiled, and a kernel runs as plain Python 
 """
 
 import functools
+import gc
 import hashlib
 import pickle
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba import extending
-from numba.core import caching, serialize
+from numba.core import caching, compiler, serialize
 from numba.core.runtime import rtsys
 
 from deckopt import limits
@@ -27,7 +28,8 @@ def kernel(function: Function) -> Function:
     """Compile an entry point: it frees the interpreter's lock and is cached on disk."""
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(function)  # Random numbers wrap on purpose.
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options = {"no_cfunc_wrapper": True, "pipeline_class": _Compiler}
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError, OSError):  # No folder is writable: compile in each process.
         dispatcher._cache = _Cache(function)  # `cache=True` has no way to name another class.
     return cast(Function, dispatcher)
@@ -57,6 +59,18 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
         raise InputError("This objective runs only as compiled code. Unset NUMBA_DISABLE_JIT.")
 
     return refuse if numba.config.DISABLE_JIT else extending.intrinsic(definition)
+
+
+class _Compiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        """Collecting garbage among the compiler's many objects would take a tenth of its time."""
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 @functools.cache

@@ -65,7 +65,10 @@ class Operations(NamedTuple):
 
     def apply(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """An operator, or any function that numba knows."""
-        if function in (min, max):  # numba would compile these afresh for each mix of types.
+        # For the first few, numba would compile a function for each mix of types.
+        if function in (int, float):
+            return self.cast(arguments[0], types.int64 if function is int else types.float64)
+        if function in (min, max):
             beats = operator.lt if function is min else operator.gt
             return functools.reduce(
                 lambda best, next_: self.select(self.apply(beats, next_, best), next_, best),

@@ -136,29 +136,46 @@ def _as_read(kind: Any) -> Any:
     return types.int64 if isinstance(kind, types.Integer) else kind
 
 
-def _load(context: Any, builder: Any, address: Any, kind: Any) -> Any:
+class _Place(NamedTuple):
+    address: Any
+    kind: Any
+    family: str  # Places of two families never overlap.
+
+
+def _load(context: Any, builder: Any, place: _Place) -> Any:
+    address, kind, family = place
     if isinstance(kind, _StructType | _ArrayType):
         return address
-    pointer = builder.bitcast(address, context.get_data_type(kind).as_pointer())
-    return context.cast(builder, context.unpack_value(builder, kind, pointer), kind, _as_read(kind))
+    model = context.data_model_manager[kind]
+    stored = builder.load(builder.bitcast(address, model.get_data_type().as_pointer()))
+    _mark(stored, family)
+    return context.cast(builder, model.from_data(builder, stored), kind, _as_read(kind))
 
 
-def _store(context: Any, builder: Any, address: Any, kind: Any, value: Any) -> None:
+def _store(context: Any, builder: Any, place: _Place, value: Any) -> None:
+    address, kind, family = place
     if isinstance(kind, _StructType | _ArrayType):
         raise TypeError(f"A kernel cannot assign a whole {kind}. Assign its parts.")
-    pointer = builder.bitcast(address, context.get_data_type(kind).as_pointer())
-    context.pack_value(builder, kind, context.cast(builder, value, _as_read(kind), kind), pointer)
+    model = context.data_model_manager[kind]
+    stored = model.as_data(builder, context.cast(builder, value, _as_read(kind), kind))
+    _mark(builder.store(stored, builder.bitcast(address, stored.type.as_pointer())), family)
 
 
-def _field(context: Any, builder: Any, owner: Any, start: Any, name: str) -> tuple[Any, Any]:
-    """Its address and type."""
-    offset = context.get_constant(types.int64, owner.struct._offsets[name])
-    return builder.gep(start, [offset], inbounds=True), owner.struct._storage[name].kind
+def _mark(access: Any, family: str) -> None:
+    """For LLVM's type-based alias analysis: else each write to an array would spoil every read."""
+    node, zero = access.module.add_metadata, cgutils.intp_t(0)
+    kind = node([family, node(["deckopt"]), zero])
+    access.set_metadata("tbaa", node([kind, kind, zero]))
 
 
-def _element(builder: Any, array: Any, start: Any, index: Any) -> tuple[Any, Any]:
+def _field(builder: Any, owner: Any, start: Any, name: str) -> _Place:
+    address = builder.gep(start, [cgutils.intp_t(owner.struct._offsets[name])], inbounds=True)
+    return _Place(address, owner.struct._storage[name].kind, f"{owner}.{name}")
+
+
+def _element(builder: Any, array: Any, start: Any, index: Any) -> _Place:
     offset = builder.mul(index, index.type(ctypes.sizeof(array.element.ctype)), flags=["nsw"])
-    return builder.gep(start, [offset], inbounds=True), array.element.kind
+    return _Place(builder.gep(start, [offset], inbounds=True), array.element.kind, str(array))
 
 
 def _unbox(kind: Any, instance: Any, unboxing: Any) -> Any:
@@ -192,13 +209,11 @@ def _copy(context: Any, builder: Any, signature: Any, values: Any) -> None:
 
 
 def _get_field(context: Any, builder: Any, owner: Any, start: Any, name: str) -> Any:
-    return _load(context, builder, *_field(context, builder, owner, start, name))
+    return _load(context, builder, _field(builder, owner, start, name))
 
 
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    _store(
-        context, builder, *_field(context, builder, signature.args[0], values[0], name), values[1]
-    )
+    _store(context, builder, _field(builder, signature.args[0], values[0], name), values[1])
 
 
 def _type_get(array: Any, index: Any) -> Any:
@@ -211,11 +226,11 @@ def _type_set(array: Any, index: Any, value: Any) -> Any:
 
 
 def _get_element(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return _load(context, builder, *_element(builder, signature.args[0], *values))
+    return _load(context, builder, _element(builder, signature.args[0], *values))
 
 
 def _set_element(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    _store(context, builder, *_element(builder, signature.args[0], *values[:2]), values[2])
+    _store(context, builder, _element(builder, signature.args[0], *values[:2]), values[2])
 
 
 extending.typeof_impl.register(_Struct)(lambda instance, _: _StructType(type(instance)))
