@@ -22,8 +22,9 @@ from deckopt.sim.game.positions import (
     take,
     whole,
 )
-from deckopt.sim.jit.kernels import helper, kernel
+from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.native import Native, ahead, as_cells, as_reals, call_rules, pointer, prefetch
+from deckopt.sim.jit.routines import inlined
 
 _WORK_A_CALL = 2_000_000  # Then back to Python, which can see Ctrl-C.
 _BATCH = 512  # Edges are made, then looked up, in batches: the look-ups can then overlap.
@@ -112,7 +113,7 @@ def _grown(array: NDArray[Any], length: int) -> NDArray[Any]:
     return larger
 
 
-@helper
+@inlined
 def _first_slot(position: Pointer, words: int, mask: int) -> int:
     """The slot at which to start looking for a position."""
     odd, turn = np.uint64(0x9E3779B97F4A7C15), np.uint64(29)
@@ -125,7 +126,7 @@ def _first_slot(position: Pointer, words: int, mask: int) -> int:
     return whole(mixed >> np.uint64(32)) & mask
 
 
-@helper
+@inlined
 def _find(
     position: Pointer, slot: int, known: Pointer, words: int, slots: Pointer, mask: int
 ) -> int:
@@ -142,7 +143,7 @@ def _find(
     return slot
 
 
-@helper
+@inlined
 def _branch_out(
     rules: int, kinds: int, words: int, graph: tuple[Pointer, ...], room: tuple[Pointer, ...]
 ) -> int:

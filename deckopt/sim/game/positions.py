@@ -10,8 +10,9 @@ from deckopt import limits
 from deckopt.sim import combinatorics
 from deckopt.sim.game import Floats, Integers, Pointer, Positions
 from deckopt.sim.game.encoding import DECIDING, DRAW, INTO, LIBRARY, Shape
-from deckopt.sim.jit.kernels import helper, kernel
+from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.native import ahead, as_cells, pointer
+from deckopt.sim.jit.routines import inlined
 
 whole = cast(Callable[[Any], int], np.int64)  # In a kernel, int() would keep a narrow type.
 LONGEST_GAME = 100_000  # Draws.
@@ -44,7 +45,7 @@ def openings(shape: Shape, decks: Integers) -> Positions:
     return cells.view(np.uint64)
 
 
-@helper
+@inlined
 def copy(source: Pointer, target: Pointer, words: int) -> None:
     # Positions have at least three words, and a short loop costs more than its work.
     target[0], target[1], target[2] = source[0], source[1], source[2]
@@ -53,7 +54,7 @@ def copy(source: Pointer, target: Pointer, words: int) -> None:
         target[word] = source[word]
 
 
-@helper
+@inlined
 def first_hand(library: Pointer, taken: Pointer, draws: int, kinds: int) -> None:
     """The first hand that a draw can give. `taken` holds its copies of each kind."""
     for kind in range(kinds):
@@ -61,7 +62,7 @@ def first_hand(library: Pointer, taken: Pointer, draws: int, kinds: int) -> None
         draws -= taken[kind]
 
 
-@helper
+@inlined
 def next_hand(library: Pointer, taken: Pointer, kinds: int) -> bool:
     """Step to the next hand of as many cards; False after the last."""
     if taken[0] and taken[1] < library[1]:
@@ -78,7 +79,7 @@ def next_hand(library: Pointer, taken: Pointer, kinds: int) -> bool:
     return False
 
 
-@helper
+@inlined
 def take(cells: Pointer, taken: Pointer, kinds: int, choose: Pointer) -> float:
     """Draw those cards. Gives the number of ways to do so."""
     library, zone, ways = ahead(cells, LIBRARY), ahead(cells, cells[INTO]), 1.0

@@ -17,8 +17,9 @@ from deckopt.sim.game.chain import Chain, TooLargeError
 from deckopt.sim.game.encoding import DECIDING, DRAW, ENDED, LIBRARY
 from deckopt.sim.game.played_chain import endless
 from deckopt.sim.game.positions import ROW, RulesError, whole
-from deckopt.sim.jit.kernels import helper, kernel
+from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.native import ahead, as_cells, pointer
+from deckopt.sim.jit.routines import inlined
 
 _PRECISION = 1e-13  # As a share of the range of scores.
 _TIE = 1e-11  # A move that gains less is no better than the usual one.
@@ -190,7 +191,7 @@ def _settle_hubs(graph: _Graph, hubs: int) -> None:
     _eliminate(graph, rows, hubs, terms, np.empty((count + 1, 2), np.int32))
 
 
-@helper
+@inlined
 def _edges(node: int, draws: Pointer, first: Pointer, chosen: Pointer) -> tuple[int, int]:
     """Those that play can take from a node."""
     if draws[node] == DECIDING:
@@ -215,7 +216,7 @@ def _number_rows(graph: _Graph, hubs: int, row_array: Nodes) -> int:
     return count
 
 
-@helper
+@inlined
 def _add(row: Pointer, share: float, other: Pointer, width: int) -> None:
     for column in range(width):
         row[column] += share * other[column]
@@ -262,7 +263,7 @@ def _eliminate(
                 values[2 * node], values[2 * node + _SURE] = equations[columns[node] * width], 1
 
 
-@helper
+@inlined
 def _solve_hubs(equations: Pointer, hubs: int) -> bool:
     """Leave each hub's merit in its equation. False if play never leaves some of them.
 
