@@ -10,7 +10,7 @@ from collections import Counter
 from copy import copy
 
 from deckopt.cards.effects.symbols import COLOURS
-from deckopt.sim.real.whole import actions, payment, pilot, turn, zones
+from deckopt.sim.real.whole import actions, board, moves, payment, pilot, turn, zones
 from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Count, Zone
 from deckopt.sim.real.whole.state import Event
 
@@ -109,6 +109,20 @@ class Referee:
             self.first_reveal = game.log_length
         return original(game)
 
+    def may_go_on(self, original, game, spare):
+        """The quick look may end a line of play only where no move is left."""
+        if original(game, spare):
+            return True
+        moves.list_moves(twin := copy(game))
+        assert twin.move_count == 0
+        checked["lines ended"] += 1
+        return False
+
+    def mana_made(self, original, game, number, place):
+        made = original(game, number, place)
+        assert made == board._varying_mana(game, game.rows[number], place)
+        return made
+
     def play_turn(self, original, game):
         """A twin with its unseen cards in another order must play alike until it sees one."""
         twin, logs = copy(game), []
@@ -128,7 +142,8 @@ class Referee:
 
 def main():
     watched = [(turn, "make_move"), (turn, "begin_turn"), (actions, "pool"), (payment, "settle")]
-    for module, name in [*watched, (zones, "take_top"), (pilot, "play_turn")]:
+    watched += [(zones, "take_top"), (pilot, "play_turn"), (pilot, "may_go_on")]
+    for module, name in [*watched, (board, "mana_made")]:
 
         def watch(*arguments, name=name, original=getattr(module, name)):  # noqa: B008
             return getattr(referee, name)(original, *arguments)

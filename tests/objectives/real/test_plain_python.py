@@ -58,7 +58,7 @@ def test_random_lists_keep_every_card_pay_every_mana_and_never_see_the_library(b
         cases.append((*bind(counts, KillTurn, OWN, turns=5), range(2)))
     command = [sys.executable, "-m", "tests.objectives.real.invariants"]
     found = json.loads(subprocess.check_output(command, input=pickle.dumps(cases), env=PLAIN))
-    assert len(found["checked"]) == 4
+    assert len(found["checked"]) == 5
     assert min(found["checked"].values()) > 10
     assert found["replays"] == [
         objective.replay(deck, 0, game) for objective, deck, games in cases for game in games

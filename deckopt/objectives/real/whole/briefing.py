@@ -8,7 +8,7 @@ from deckopt.cards.effects.vocabulary import THIS, Side, Step, read_tests
 from deckopt.errors import InputError
 from deckopt.objectives.combo.condition import AtLeast, Condition
 from deckopt.objectives.combo.parser import Vocabulary, parse
-from deckopt.objectives.real.whole import prospects, sides
+from deckopt.objectives.real.whole import prospects, shortcuts, sides
 from deckopt.objectives.real.whole.table import CardTable
 from deckopt.sim.real import matching
 from deckopt.sim.real.whole import cards, state
@@ -140,6 +140,7 @@ def write_prospects(table: CardTable) -> None:
     for rank, kind in enumerate(sorted(kinds, key=blanks_then_most_expensive)):
         game.cards[kind].rank = rank
     game.cards[UNKNOWN].rank, game.cards[UNKNOWN].cost = UNKNOWN, NONE
+    shortcuts.write(table)
 
 
 def _steps_of(game: state.Game, rows: cards.Span) -> Iterator[tuple[cards.Row, cards.Step]]:
@@ -200,9 +201,16 @@ def _write_card(table: CardTable, kind: int) -> None:
     game.move_zones |= card.move_zones
     for _, step in _steps_of(game, card.rows):
         card.finds_needs |= _finds_needs(game, step)
-        card.sees_library |= step.action in (Action.DRAW, Action.LOOK, Action.LATER, Action.TOKEN)
-        card.sees_library |= step.action == Action.MOVE and step.may
+        card.sees_library |= _sees_library(game, step)
     game.sees_library |= card.sees_library
+
+
+def _sees_library(game: state.Game, step: cards.Step) -> bool:
+    if step.action == Action.LATER:
+        later = _steps_of(game, (step.row, step.row + 1))
+        return any(_sees_library(game, each) for _, each in later)
+    is_optional_move = step.action == Action.MOVE and step.may
+    return is_optional_move or step.action in (Action.DRAW, Action.LOOK, Action.TOKEN)
 
 
 def _write_spell(
@@ -223,6 +231,7 @@ def _write_spell(
     )
     is_threat = "creature" in sides.words_of(side) or any(step.action == "token" for step in steps)
     card.needs_creature = is_pump and not is_threat
+    game.has_pumps |= card.needs_creature
     card.cards, card.flow, card.ramp = max(gains.cards, 0), max(gains.flow, 0), gains.ramp
     card.burst = max(
         int(gains.burst) - (0 if "permanent" in sides.words_of(side) else card.cost), 0

@@ -265,7 +265,6 @@ class CardTable:
         made.tapped, made.otherwise, made.may = part.tapped, part.otherwise, part.may
         made.mana = _packed(part.mana)
         made.only = self._phrase(part.only, number) if part.only else cards.ANY_CARD
-        self.game.has_limited_mana |= bool(part.only)
         made.at, made.tests = (
             code(When, part.at) if part.at else NONE,
             self._tests(part.condition, number),

@@ -285,6 +285,7 @@ def _act_on(game: Game, step: Step, this: int, place: int, amount: int) -> None:
         log(game, Event.DID, action, amount, permanent.side)
     if action == Action.COUNTERS:
         permanent.counters = _bounded(permanent.counters + amount)
+        game.now.has_fragile |= amount < 0 and game.goal != Goal.SPEND
     elif action == Action.CHARGE:
         permanent.charge = _bounded(permanent.charge + amount)
     elif action == Action.PUMP:
@@ -303,6 +304,7 @@ def _act_on(game: Game, step: Step, this: int, place: int, amount: int) -> None:
         permanent.side = step.side
         permanent.usual_side = permanent.usual_side if step.at == When.END else step.side
         game.now.whens |= game.sides[step.side].whens
+        game.now.has_fragile |= game.goal != Goal.SPEND
 
 
 @routine

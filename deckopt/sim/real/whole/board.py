@@ -6,12 +6,14 @@
 from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.real.matching import GENERIC
 from deckopt.sim.real.whole.cards import (
+    ANY_CARD,
     NONE,
     REFLECTED,
     Action,
     Amount,
     Count,
     Keyword,
+    Row,
     Span,
     Step,
     Subject,
@@ -77,8 +79,13 @@ def count(game: Game, what: int, phrase: int, this: int) -> int:
     return found
 
 
-@routine
+@inlined
 def stands(game: Game, tests: Span, this: int) -> bool:
+    return tests[0] == tests[1] or _all_stand(game, tests, this)
+
+
+@routine
+def _all_stand(game: Game, tests: Span, this: int) -> bool:
     for number in range(tests[0], tests[1]):
         test = game.tests[number]
         if not test.least <= standing(game, test.amount, this) <= test.most:
@@ -116,7 +123,7 @@ def _statics(game: Game, place: int) -> tuple[int, int, int]:
     return base, more, keywords
 
 
-@routine
+@inlined
 def might(game: Game, place: int, is_lasting: bool) -> tuple[int, int]:
     """A creature's power and keywords: now, or without what ends with the turn."""
     permanent = game.now.board[place]
@@ -149,13 +156,18 @@ def can_attack(game: Game, place: int) -> bool:
     return game.sides[side].keywords & Keyword.DEFENDER == 0 and can_tap(game, place)
 
 
-@routine
+@inlined
 def static_total(game: Game, when: int, spell: int) -> int:
     """The extra land drops that permanents give, or their discounts on the side `spell`."""
+    return _sum_statics(game, when, spell) if has(game.now.whens, when) else 0
+
+
+@routine
+def _sum_statics(game: Game, when: int, spell: int) -> int:
     now, total = game.now, 0
-    for owner in range(now.places if has(now.whens, when) else 0):
+    for owner in range(now.places):
         side = now.board[owner].side
-        if side == NONE:
+        if side == NONE or not has(game.sides[side].whens, when):
             continue
         for number in range(game.sides[side].rows[0], game.sides[side].rows[1]):
             row = game.rows[number]
@@ -166,10 +178,16 @@ def static_total(game: Game, when: int, spell: int) -> int:
     return total
 
 
-@routine
+@inlined
 def discount(game: Game, spell: int) -> int:
     """From permanents, and from the spell's own rows."""
-    total = static_total(game, When.DISCOUNTS, spell)
+    own = _own_discount(game, spell) if game.sides[spell].has_discount else 0
+    return own + static_total(game, When.DISCOUNTS, spell)
+
+
+@routine
+def _own_discount(game: Game, spell: int) -> int:
+    total = 0
     for number in range(game.sides[spell].rows[0], game.sides[spell].rows[1]):
         row = game.rows[number]
         if row.when == When.DISCOUNTS and row.zone == Zone.STACK and stands(game, row.tests, NONE):
@@ -177,10 +195,16 @@ def discount(game: Game, spell: int) -> int:
     return total
 
 
-@routine
+@inlined
 def mana_made(game: Game, number: int, place: int) -> tuple[int, int, int]:
     """What a mana ability would add: packed mana, how many times, and the phrase it is only for."""
-    row, made, only, was_skipped = game.rows[number], 0, 0, False
+    row = game.rows[number]
+    return (row.made, 1, ANY_CARD) if row.made else _varying_mana(game, row, place)
+
+
+@routine
+def _varying_mana(game: Game, row: Row, place: int) -> tuple[int, int, int]:
+    made, only, was_skipped = 0, 0, False
     for index in range(row.steps[0], row.steps[1] if stands(game, row.tests, place) else 0):
         step = game.steps[index]
         if step.action != Action.ADD or (step.otherwise and not was_skipped):
@@ -248,7 +272,7 @@ def add(game: Game, side: int, kind: int) -> int:
     permanent.is_new = True
     facts = game.sides[side]
     now.whens |= facts.whens
-    is_mortal = facts.is_creature and game.goal != Goal.SPEND
+    is_mortal = facts.is_creature and facts.toughness <= 0 and game.goal != Goal.SPEND
     now.has_fragile |= is_mortal | facts.is_legendary | facts.is_aura | facts.has_loyalty
     now.places += 1
     return now.places - 1

@@ -231,6 +231,7 @@ class Row:
     is_spell: bool
     is_kicked: bool
     steps: Span
+    made: int  # The packed mana of a mana ability that always adds just that; else 0.
     # For the pilot.
     value: float  # What casting it scores, where the goal is to spend mana.
     cards: float  # That a delayed row will draw.
@@ -260,8 +261,11 @@ class Side:
     toughness: int
     keywords: int
     simple_mana: int  # The mana that it taps for, if that is one and there is no more to say.
+    has_discount: bool  # Of its own.
+    least_mana: int  # That any of its activated abilities takes.
     fetch: int  # A row that is activated as soon as the land is played, or `NONE`.
     # For the pilot: what the permanent promises.
+    is_mere_land: bool  # It has `simple_mana`, and promises nothing else.
     mana_colours: int  # All that it can make or find.
     filtered_mana: int  # Gained each turn by an ability that takes mana.
     stored_mana: int  # To be had once.
@@ -279,6 +283,7 @@ class Card:
     rows: Span  # Of all the sides that can be played.
     whens: int  # A bit for each `When` of the rows that work in the graveyard.
     move_zones: int  # A bit for each zone from which it can be cast or activated.
+    least_mana: int  # That any of those moves could take.
     is_plain: bool  # Some row of it is.
     rank: int  # The hand is held in this order: blanks, then the most expensive.
     is_land: bool  # On either side.

@@ -13,7 +13,7 @@ from deckopt.sim.real.whole.cards import (
     Zone,
 )
 from deckopt.sim.real.whole.choices import choose_colour, place_of
-from deckopt.sim.real.whole.state import PERMANENTS, STACK, Event, Frame, Game, log
+from deckopt.sim.real.whole.state import PERMANENTS, STACK, Event, Frame, Game, Goal, log
 
 Located = tuple[int, int, int]  # A zone; a place on the battlefield, or else a kind; and a side.
 NO_CARD = NONE, NONE, NONE
@@ -99,7 +99,7 @@ def _fire_watchers(game: Game, when: int, subject: Located, many: int) -> None:
             _trigger(game, when, (Zone.GRAVEYARD, kind, kind), subject, many, False)
 
 
-@routine
+@inlined
 def happen(game: Game, when: int, subject: Located, many: int) -> None:
     """Stack the rows that an event triggers: the card's own, and those that watch it."""
     fire(game, when, subject, many)
@@ -224,6 +224,7 @@ def _as_it_enters(game: Game, number: int, place: int) -> None:
     amount = amount_of(game, step.amount, frame)
     if step.action == Action.COUNTERS:
         permanent.counters += amount
+        now.has_fragile |= amount < 0 and game.goal != Goal.SPEND
     elif step.action == Action.CHARGE:
         permanent.charge += amount
     elif step.action == Action.CHOOSE:

@@ -6,7 +6,8 @@ from deckopt.sim.real.whole import board, events, offers, turn, zones
 from deckopt.sim.real.whole.cards import NONE, Keyword, Row, Span, When, Zone
 from deckopt.sim.real.whole.state import MOVES, Game, Goal, Move
 
-Means = tuple[int, Tally, bool]  # Unspent mana, its colours, and whether a land comes first.
+# Unspent mana, its colours, whether a land comes first, and whether some spells have more mana.
+Means = tuple[int, Tally, bool, bool]
 NO_MOVE = turn.ATTACK - 1, 0, 0, 0
 
 
@@ -28,8 +29,33 @@ def list_moves(game: Game) -> None:
 
 
 @inlined
+def may_go_on(game: Game, spare: int) -> bool:
+    """A quick look, just after the mana has been gathered. False only if there is no move."""
+    now = game.now
+    if game.has_limited_mana or board.has(now.whens, When.DISCOUNTS):
+        return True
+    if game.minds_combat and not now.has_fought:
+        return True
+    has_drop = turn.can_play_land(game)
+    for at in range(now.starts[Zone.PLAYABLE_NEXT], now.starts[Zone.HAND + 1]):
+        card = game.cards[now.cards[at]]
+        if (card.least_mana <= spare) | (has_drop & card.is_land):
+            return True
+    for zone in (Zone.ASIDE, Zone.GRAVEYARD):
+        for at in range(now.starts[zone], now.starts[zone + 1] * (game.move_zones >> zone & 1)):
+            card = game.cards[now.cards[at]]
+            if card.least_mana <= spare and card.move_zones >> zone & 1:
+                return True
+    for place in range(now.places if board.has(now.whens, When.ACTIVATED) else 0):
+        side = now.board[place].side
+        if side != NONE and game.sides[side].least_mana <= spare:
+            return True
+    return False
+
+
+@inlined
 def _list_spells_and_abilities(game: Game, is_land_first: bool) -> None:
-    now, means, has_plain = game.now, (NONE, one(0), is_land_first), False
+    now, means, has_plain = game.now, (NONE, one(0), is_land_first, False), False
     for zone in range(Zone.ASIDE, Zone.HAND + 1):
         for at in range(
             now.starts[zone], now.starts[zone + 1] if game.move_zones >> zone & 1 else 0
@@ -46,7 +72,7 @@ def _list_spells_and_abilities(game: Game, is_land_first: bool) -> None:
             means = _means(game, means)
             _list_rows(game, game.sides[side].rows, Zone.PLAY, place, means)
     if game.goal == Goal.SPEND and has_plain and not is_land_first:
-        _list_plain_spell(game, means[0], means[1])
+        _list_plain_spell(game, means)
 
 
 @routine
@@ -56,7 +82,7 @@ def _means(game: Game, known: Means) -> Means:
         return known
     offers.gather(game, NONE, NONE)
     spare, colours = offers.at_hand(game)
-    return spare, colours, known[2]
+    return spare, colours, known[2], game.has_limited_mana
 
 
 @inlined
@@ -83,7 +109,7 @@ def _list_lands(game: Game) -> bool:
 
 @routine
 def _list_rows(game: Game, rows: Span, zone: int, card: int, means: Means) -> None:
-    spare, colours, is_land_first = means
+    spare, colours, is_land_first, _ = means
     for number in range(rows[0], rows[1]):
         row = game.rows[number]
         if not _is_usable(game, number, zone) or (is_land_first and not row.goes_early):
@@ -92,7 +118,7 @@ def _list_rows(game: Game, rows: Span, zone: int, card: int, means: Means) -> No
             continue
         if row.once and zone == Zone.PLAY and game.now.board[card].has_acted:
             continue
-        if not _may_have_help(game, row):
+        if not _may_have_help(game, row, means):
             total = row.coloured + max(turn.generic_cost(game, row, zone), 0)
             if total > spare or short(row.due, colours):
                 continue
@@ -107,10 +133,10 @@ def _list_rows(game: Game, rows: Span, zone: int, card: int, means: Means) -> No
 
 
 @inlined
-def _may_have_help(game: Game, row: Row) -> bool:
+def _may_have_help(game: Game, row: Row, means: Means) -> bool:
     """Whether more may pay for it than the mana that pays for anything."""
     helps = game.sides[row.side].keywords & (Keyword.DELVE | Keyword.CONVOKE | Keyword.IMPROVISE)
-    return row.is_spell and (helps != 0 or game.has_limited_mana)
+    return row.is_spell and (helps != 0 or means[3])
 
 
 @inlined
@@ -132,9 +158,9 @@ def is_affordable(game: Game, move: Move) -> bool:
 
 
 @routine
-def _list_plain_spell(game: Game, spare: int, colours: Tally) -> None:
+def _list_plain_spell(game: Game, means: Means) -> None:
     """The casting rule: the most expensive spell, or with `pairs` two that spend more than it."""
-    now, count = game.now, 0
+    now, count, spare, colours = game.now, 0, means[0], means[1]
     for zone in range(Zone.HAND, Zone.ASIDE - 1, -1):
         for at in range(
             now.starts[zone], now.starts[zone + 1] if game.move_zones >> zone & 1 else 0
@@ -146,7 +172,7 @@ def _list_plain_spell(game: Game, spare: int, colours: Tally) -> None:
                 row = game.rows[number]
                 if not (row.is_plain and _is_usable(game, number, zone)) or count == MOVES:
                     continue
-                is_near = _mana_for(game, number, zone) <= spare or _may_have_help(game, row)
+                is_near = _mana_for(game, number, zone) <= spare or _may_have_help(game, row, means)
                 if is_near and is_affordable(game, (number, zone, kind, 0)):
                     game.spells[count], count = (number, zone, kind, 0), count + 1
                     break

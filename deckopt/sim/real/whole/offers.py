@@ -15,7 +15,7 @@ _MOST_AT_ONCE = 40  # From one source.
 def gather(game: Game, spell: int, busy: int) -> None:
     """List the mana within reach for a side, or `NONE` for an ability of the permanent `busy`."""
     now = game.now
-    game.offer_count = 0
+    game.offer_count, game.has_limited_mana = 0, False
     for at in range(now.pooled):
         offer = _offer(game, IN_POOL, now.pool[at].since, 0)
         copy_mana(offer.mana, now.pool[at])
@@ -79,6 +79,7 @@ def _ability(game: Game, number: int, place: int, spell: int) -> tuple[int, int,
     events.prepare(game.mana_frame, number, Zone.PLAY, place)
     mana, times, only = board.mana_made(game, number, place)
     is_allowed = only == ANY_CARD or (spell != NONE and game.phrases[only].fits[spell])
+    game.has_limited_mana |= not is_allowed
     if is_allowed and actions.can_pay_steps(game, row.costs, game.mana_frame):
         return mana, min(times, _MOST_AT_ONCE), only
     return 0, 0, 0
@@ -92,6 +93,8 @@ def _gather_from(game: Game, place: int, spell: int) -> None:
     side = game.sides[permanent.side]
     for number in range(side.rows[0], side.rows[1]):
         row, at = game.rows[number], first
+        if row.when != When.MANA or (row.taps and permanent.is_tapped):
+            continue
         mana, times, only = _ability(game, number, place, spell)
         # A conditional ability may not have worked at the time of an earlier payment.
         since = now.payments if row.is_conditional else permanent.ready_since
@@ -120,7 +123,7 @@ def _gather_from(game: Game, place: int, spell: int) -> None:
             offer.cheap, offer.is_extra = offer.mana.colours, True
 
 
-@routine
+@inlined
 def at_hand(game: Game) -> tuple[int, Tally]:
     """The unspent mana among the offers; and at best, were payments to move, their colours."""
     count, colours = 0, one(0)

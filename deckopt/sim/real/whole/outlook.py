@@ -8,7 +8,7 @@ from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.real.matching import Tally, add, one, sets_with, short
 from deckopt.sim.real.whole import board, zones
 from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Action, Count, Keyword, When, Zone
-from deckopt.sim.real.whole.plans import Reach, mana_in_prospect, wait_for, worth_of_plans
+from deckopt.sim.real.whole.plans import Reach, mana_in_prospect, wait_given, worth_of_plans
 from deckopt.sim.real.whole.state import MOST_MANA, Game, Goal
 
 WIN = 10_000.0
@@ -16,6 +16,8 @@ LETHAL_POISON = 10
 _LAND_IN_HAND = 0.6  # Of the same land in play. Each further one is worth that much less again.
 _NO_BEARER = 0.3  # The share of a pump spell or an Aura that is left with no creature for it.
 _LIFE = 0.02  # Life is no danger until it is low, but no player pays it for nothing.
+
+Held = tuple[float, float, float]  # Of spells: their worth, their mana, and how many are unknown.
 
 
 @routine
@@ -25,12 +27,10 @@ def evaluate(game: Game) -> float:
     if now.has_won or now.has_lost:
         return WIN * (1 - 2 * now.has_lost) + _LIFE * now.counts[Count.LIFE]
     points = now.score + now.foresight + outlook.damage * progress(game) + _life(game)
-    worth, mana, stored, colours = _battlefield(game)
-    land_worth, lands, all_colours = _lands_in_hand(game, mana, colours)
-    stored += mana_in_prospect(game) if game.plan_count else 0
-    reach = mana, stored, lands, colours, all_colours
-    points += worth + land_worth + outlook.sources[min(mana, MOST_MANA)] + _spells(game, reach)
-    points -= 0.004 * count_bits(short(game.deck_need, colours))
+    worth, reach = _sources(game)
+    lacking = short(game.deck_need, reach[3])
+    points += worth + _held_worth(game, reach, _spells(game, reach, lacking != 0))
+    points -= 0.004 * count_bits(lacking)
     for depth in range(min(zones.size(now, Zone.TOP), 3)):
         kind = now.cards[now.starts[Zone.TOP + 1] - 1 - depth]
         points += (outlook.draws[kind] - outlook.card) * outlook.later[depth] * 0.7
@@ -59,12 +59,22 @@ def _life(game: Game) -> float:
     return _LIFE * life - 0.3 * game.outlook.damage * max(5 - life, 0)
 
 
-@routine
+@inlined
 def strike(game: Game, place: int, is_lasting: bool) -> float:
     """What a creature's attack is worth."""
     power, keywords = board.might(game, place, is_lasting)
     power *= (keywords & Keyword.DEFENDER == 0) << (keywords & Keyword.DOUBLE_STRIKE != 0)
     return power * (game.opponent_life / LETHAL_POISON if keywords & Keyword.INFECT else 1.0)
+
+
+@routine
+def _sources(game: Game) -> tuple[float, Reach]:
+    """The worth of the battlefield and of the lands in hand, and the mana that they promise."""
+    worth, mana, stored, colours = _battlefield(game)
+    land_worth, lands, all_colours = _lands_in_hand(game, mana, colours)
+    stored += mana_in_prospect(game) if game.plan_count else 0
+    worth += land_worth + game.outlook.sources[min(mana, MOST_MANA)]
+    return worth, (mana, stored, lands, colours, all_colours)
 
 
 @inlined
@@ -77,7 +87,14 @@ def _battlefield(game: Game) -> tuple[float, int, int, Tally]:
             continue
         side = game.sides[permanent.usual_side]
         made, kinds = 1, side.simple_mana
-        if not kinds or board.has(now.whens, When.MORE_MANA):
+        if board.has(now.whens, When.MORE_MANA):
+            made, kinds = lasting_mana(game, place)
+        elif side.is_mere_land and not permanent.charge:
+            mana, colours = mana + 1, add(colours, one(sets_with(kinds)))
+            continue
+        elif not (side.mana_colours or permanent.chosen or board.has(side.whens, When.MANA)):
+            made = side.filtered_mana
+        elif not kinds:
             made, kinds = lasting_mana(game, place)
         mana, stored = mana + made, stored + side.stored_mana
         for _ in range(max(min(made, 3), 1) if kinds else 0):
@@ -135,18 +152,18 @@ def _lands_in_hand(game: Game, mana: int, colours: Tally) -> tuple[float, int, T
     return worth, lands, colours
 
 
-@routine
+@inlined
 def payoff(game: Game, kind: int, wait: int, reach: Reach) -> float:
     """What a card would bring if it were cast after that wait."""
     card, outlook = game.cards[kind], game.outlook
     turns = max(outlook.turns - 1 - wait, 0.25)
     points = card.value + outlook.damage * (card.damage + card.clock * turns)
     points += outlook.card * (0.85 * card.cards + card.flow * turns)
-    # Its mana counts as the last of all, or else a source could seem better held than cast.
-    last = min(reach[0] + reach[2] + int(card.ramp) + 1, MOST_MANA)
-    points += outlook.mana * card.burst + card.ramp * (
-        outlook.sources[last] - outlook.sources[last - 1]
-    )
+    points += outlook.mana * card.burst
+    if card.ramp:
+        # Its mana counts as the last of all, or else a source could seem better held than cast.
+        last = min(reach[0] + reach[2] + int(card.ramp) + 1, MOST_MANA)
+        points += card.ramp * (outlook.sources[last] - outlook.sources[last - 1])
     return points * outlook.later[min(wait, MOST_MANA - 1)]
 
 
@@ -161,27 +178,41 @@ def _has_creature(game: Game) -> bool:
     return found
 
 
-@inlined
-def _spells(game: Game, reach: Reach) -> float:
-    """Those still to be cast. They are worth less when there is too little mana for them all."""
-    now, outlook = game.now, game.outlook
+@routine
+def _spells(game: Game, reach: Reach, may_lack_colours: bool) -> Held:
+    """Those still to be cast."""
+    now = game.now
     worth = demand = unknown = 0.0
     for zone in (Zone.HAND, Zone.ASIDE, Zone.PLAYABLE_NEXT, Zone.GRAVEYARD):
         for at in range(now.starts[zone], now.starts[zone + 1]):
             kind = now.cards[at]
-            card = game.cards[kind]
             unknown += kind == UNKNOWN and zone != Zone.GRAVEYARD
-            share = card.afterlife if zone == Zone.GRAVEYARD else 1.0
-            is_needed_as_land = card.is_land and reach[0] + reach[2] <= max(card.cost, 3)
-            if card.cost == NONE or not share or is_needed_as_land:
-                continue
-            wait = wait_for(game, kind, reach)
-            # Colours are best put into play before they are needed.
-            share *= 0.9 if short(card.need, reach[3]) else 1.0
-            share *= _NO_BEARER if card.needs_creature and not _has_creature(game) else 1.0
-            points = share * payoff(game, kind, wait, reach)
-            worth += points
-            demand += (points > 0) * share * card.cost * outlook.later[wait]
+            share = game.cards[kind].afterlife if zone == Zone.GRAVEYARD else 1.0
+            if share:
+                points, mana = _spell(game, kind, reach, may_lack_colours)
+                worth, demand = worth + share * points, demand + share * mana
+    return worth, demand, unknown
+
+
+@inlined
+def _spell(game: Game, kind: int, reach: Reach, may_lack_colours: bool) -> tuple[float, float]:
+    """What one is worth, and the mana that it will take."""
+    card = game.cards[kind]
+    is_needed_as_land = card.is_land and reach[0] + reach[2] <= max(card.cost, 3)
+    if card.cost == NONE or is_needed_as_land:
+        return 0.0, 0.0
+    lacks_colours = may_lack_colours and short(card.need, reach[3]) != 0
+    wait = wait_given(game, kind, reach, lacks_colours)
+    share = 0.9 if lacks_colours else 1.0  # Colours are best put into play before they are needed.
+    share *= _NO_BEARER if card.needs_creature and not _has_creature(game) else 1.0
+    points = share * payoff(game, kind, wait, reach)
+    return points, (points > 0) * share * card.cost * game.outlook.later[wait]
+
+
+@inlined
+def _held_worth(game: Game, reach: Reach, held: Held) -> float:
+    """Spells are worth less when there is too little mana for them all."""
+    (worth, demand, unknown), outlook = held, game.outlook
     supply = (reach[0] + min(reach[2], 1)) * max(outlook.turns, 1.0) + reach[1]
     return worth * (0.45 + 0.4 * min(supply / max(demand, 0.1), 1.0)) + unknown * outlook.card
 
@@ -240,9 +271,20 @@ def weigh_draws(game: Game) -> None:
     for kind in range(game.kinds):
         outlook.draws[kind] = outlook.card
     base, total, count = evaluate(game), 0.0, 0
+    reach = _sources(game)[1]
+    held = _spells(game, reach, True)
+    # A land changes the worth of other cards, and so may a first creature, or a piece of a plan.
+    wants_bearer = game.has_pumps and not _has_creature(game)
     for kind in range(game.kinds):
         if now.unseen[kind]:
-            game.worths[kind] = worth = max(worth_in(game, Zone.HAND, kind) - base, 0.0)
+            is_bearer = wants_bearer and game.sides[kind].is_creature
+            if game.cards[kind].is_land or is_bearer or game.plan_count:
+                worth = worth_in(game, Zone.HAND, kind) - base
+            else:
+                points, mana = _spell(game, kind, reach, True)
+                with_it = held[0] + points, held[1] + mana, held[2]
+                worth = _held_worth(game, reach, with_it) - _held_worth(game, reach, held)
+            game.worths[kind] = worth = max(worth, 0.0)
             total, at = total + now.unseen[kind] * worth, count
             while at and game.worths[outlook.ranked[at - 1]] < worth:
                 outlook.ranked[at], at = outlook.ranked[at - 1], at - 1

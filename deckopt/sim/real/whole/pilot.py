@@ -9,7 +9,7 @@ from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.jit.structs import copy_bytes, size_of
 from deckopt.sim.real.whole import offers, turn
 from deckopt.sim.real.whole.cards import NONE, Count, When, Zone
-from deckopt.sim.real.whole.moves import NO_MOVE, is_affordable, list_moves
+from deckopt.sim.real.whole.moves import NO_MOVE, is_affordable, list_moves, may_go_on
 from deckopt.sim.real.whole.outlook import WIN, evaluate, look_ahead, weigh_draws
 from deckopt.sim.real.whole.state import (
     BEAM,
@@ -150,7 +150,7 @@ def plan(game: Game) -> bool:
     while count and game.best.promise < WIN / 2:
         game.kept_lines = 0
         for index in range(first, first + count):
-            if game.lines[index].length < depth:
+            if game.lines[index].length < depth and game.best.promise < WIN / 2:
                 _extend(game, game.lines[index], BEAM - first)
         first, count = BEAM - first, game.kept_lines
     copy_state(game.now, game.real)
@@ -174,24 +174,28 @@ def _may_see_cards(game: Game) -> bool:
 def _extend(game: Game, line: Line, first_kept: int) -> None:
     copy_state(game.now, line.state)
     list_moves(game)
+    is_changed = False
     for index in range(game.move_count):
         number, zone, card, _ = game.moves[index]
         for is_frugal in range(2):
-            copy_state(game.now, line.state)
+            if is_changed:
+                copy_state(game.now, line.state)
             copy_bytes(game.trial, line, _LINE_BYTES)
-            game.is_surprised = False
+            game.is_surprised, is_changed = False, True
             if not _follow(game, (number, zone, card, is_frugal)):
                 break
             had_option = game.had_option
             game.trial.key += (2 * number + is_frugal + 3) ** 3 * 0x9E3779B1 % 2**40
             _weigh(game, first_kept)
+            if game.best.promise >= WIN / 2:
+                return
             if not had_option:
                 break
 
 
 @inlined
 def _weigh(game: Game, first_kept: int) -> None:
-    """Note how good the trial line is if the turn ends here, and keep it if it shows promise."""
+    """Note how good the trial line is if the turn ends here, and keep it if it may go further."""
     now, trial = game.now, game.trial
     offers.gather(game, NONE, NONE)
     spare = offers.at_hand(game)[0]
@@ -199,16 +203,17 @@ def _weigh(game: Game, first_kept: int) -> None:
     if game.is_surprised:
         means = 0.03 * min(spare, 3) + 0.05 * turn.can_play_land(game)
         now.foresight += game.outlook.card * means
-    copy_state(trial.state, now)
+    is_open = not (now.has_won or now.has_lost) and may_go_on(game, spare)
+    if is_open:
+        copy_state(trial.state, now)
     turn.end_step(game)
     points = evaluate(game) - _EFFORT * trial.length
     if points > game.best.promise + 1e-9:
         copy_bytes(game.best, trial, _LINE_BYTES)
         game.best.promise = points
-    if trial.state.has_won or trial.state.has_lost:
-        return
-    trial.promise = points + 1.5 * game.outlook.mana * spare
-    _keep(game, first_kept)
+    if is_open:
+        trial.promise = points + 1.5 * game.outlook.mana * spare
+        _keep(game, first_kept)
 
 
 @inlined

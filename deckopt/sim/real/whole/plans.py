@@ -35,13 +35,19 @@ def _cost(game: Game, kind: int) -> int:
 @routine
 def wait_for(game: Game, kind: int, reach: Reach) -> int:
     """The turns, after the next, before a card can be used."""
-    card = game.cards[kind]
+    return wait_given(game, kind, reach, short(game.cards[kind].need, reach[3]) != 0)
+
+
+@inlined
+def wait_given(game: Game, kind: int, reach: Reach, lacks_colours: bool) -> int:
+    """The same, for a caller that knows whether the colours in play fall short."""
+    need = game.cards[kind].need
     mana, stored, lands, colours, all_colours = reach
     lacking = _cost(game, kind) - mana - stored
     wait = max(min(lacking, lands) - 1, 0) + _TURNS_TO_DRAW * max(lacking - lands, 0)
-    if short(card.need, colours):
-        missing = worst(less(card.need, all_colours))[1]
-        wait = max(wait, worst(less(card.need, colours))[1] - 1 + (_TURNS_TO_DRAW + 1) * missing)
+    if lacks_colours:
+        missing = worst(less(need, all_colours))[1]
+        wait = max(wait, worst(less(need, colours))[1] - 1 + (_TURNS_TO_DRAW + 1) * missing)
     return min(wait, MOST_MANA - 1)
 
 

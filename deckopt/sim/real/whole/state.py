@@ -237,7 +237,7 @@ class Game:
     kinds: int  # Of the deck. The commanders' kinds follow.
     commanders: int
     sees_library: bool  # Some card draws or looks.
-    has_limited_mana: bool  # Some mana pays only for some spells.
+    has_pumps: bool  # Some card needs a creature.
     move_zones: int  # Of any card.
     has_early_moves: bool
     minds_combat: bool  # Some card may be better after the attack.
@@ -275,6 +275,7 @@ class Game:
     fixed_count: int
     fixed: Annotated[Array[tuple[int, int]], FIXED]  # A permanent, and the row that it must use.
     is_free: bool  # The row that is being paid for takes no mana.
+    has_limited_mana: bool  # The offers leave out some that pays only for other spells.
     offer_count: int
     offers: Annotated[Array[Offer], OFFERS]
     queue: Annotated[Array[Short], OFFERS]

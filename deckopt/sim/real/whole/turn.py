@@ -30,7 +30,7 @@ def can_play_land(game: Game) -> bool:
     return game.now.drops <= board.static_total(game, When.MORE_LANDS, 0)
 
 
-@routine
+@inlined
 def generic_cost(game: Game, row: Row, zone: int) -> int:
     """With discounts and the commander's tax. Below zero, it goes to X."""
     if not row.is_spell:
@@ -208,12 +208,16 @@ def _check_permanents(game: Game) -> bool:
     return False
 
 
-@routine
+@inlined
 def _step(game: Game, when: int) -> None:
     """Trigger and resolve what happens at a step of the turn."""
+    if game.now.delay_count or game.depth or board.has(game.now.whens, when):
+        _play_step(game, when)
+
+
+@routine
+def _play_step(game: Game, when: int) -> None:
     now, kept = game.now, 0
-    if not (now.delay_count or game.depth or board.has(now.whens, when)):
-        return
     game.frame.x = game.frame.kicked = 0
     events.fire(game, when, NO_CARD, 1)
     for number in range(now.delay_count):
@@ -280,6 +284,7 @@ def fight(game: Game) -> None:
     if game.goal == Goal.SPEND and not game.minds_combat:
         return
     _step(game, When.COMBAT)
+    has_attackers = False
     for place in range(now.places):
         if board.can_attack(game, place):
             permanent = now.board[place]
@@ -287,6 +292,9 @@ def fight(game: Game) -> None:
             if power or board.has(game.sides[permanent.side].own_whens, When.ATTACKS):
                 permanent.is_attacking, permanent.is_tapped = True, not keywords & Keyword.VIGILANCE
                 now.counts[Count.ATTACKERS] += 1
+        has_attackers |= now.board[place].is_attacking
+    if not has_attackers:
+        return
     for place in range(now.places):
         if now.board[place].is_attacking and now.board[place].side != NONE:
             events.happen(game, When.ATTACKS, (Zone.PLAY, place, now.board[place].side), 1)

@@ -1,0 +1,64 @@
+"""Notes what can be told from the table once, to spare the game from asking at every move."""
+
+from collections.abc import Iterable
+
+from deckopt.objectives.real.whole.table import CardTable
+from deckopt.sim.real.whole.cards import (
+    ALL,
+    ANY_CARD,
+    UNKNOWN,
+    Action,
+    Keyword,
+    Row,
+    Span,
+    When,
+    Zone,
+)
+from deckopt.sim.real.whole.state import Game
+
+_HELPS = Keyword.DELVE | Keyword.CONVOKE | Keyword.IMPROVISE
+
+
+def write(table: CardTable) -> None:
+    """After the prospects."""
+    game = table.game
+    for number in range(len(table.sides)):
+        side = game.sides[number]
+        rows = _rows(game, side.rows)
+        side.has_discount = any(
+            (row.when, row.zone) == (When.DISCOUNTS, Zone.STACK) for row in rows
+        )
+        abilities = [row for row in rows if (row.when, row.zone) == (When.ACTIVATED, Zone.PLAY)]
+        side.least_mana = _least_mana(game, abilities)
+        promises = side.clock, side.cards_a_turn, side.stored_damage, side.stored_cards
+        is_more = any(promises) or side.is_creature or side.mana_value
+        side.is_mere_land = side.is_land and side.simple_mana != 0 and not is_more
+        for row in rows:
+            row.made = _made(game, row) if row.when == When.MANA else 0
+    for card in (game.cards[kind] for kind in range(UNKNOWN + 1)):
+        moves = [row for row in _rows(game, card.rows) if row.when in (When.SPELL, When.ACTIVATED)]
+        card.least_mana = _least_mana(game, (row for row in moves if row.zone != Zone.PLAY))
+
+
+def _rows(game: Game, rows: Span) -> list[Row]:
+    return [game.rows[number] for number in range(*rows)]
+
+
+def _least_mana(game: Game, rows: Iterable[Row]) -> int:
+    """While no permanent gives a discount."""
+
+    def least(row: Row) -> int:
+        side = game.sides[row.side]
+        if row.is_spell and side.keywords & _HELPS:
+            return 0
+        return row.coloured + (0 if row.is_spell and side.has_discount else row.generic)
+
+    return min(map(least, rows), default=ALL)
+
+
+def _made(game: Game, row: Row) -> int:
+    steps = (game.steps[number] for number in range(*row.steps))
+    adds = [step for step in steps if step.action == Action.ADD]
+    if row.is_conditional or len(adds) != 1 or adds[0].otherwise:
+        return 0
+    return max(adds[0].mana, 0) * (adds[0].amount.plus == 1 and adds[0].only == ANY_CARD)
