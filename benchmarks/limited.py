@@ -5,7 +5,8 @@
     sealed    Whether each first build is legal, and scores at least what the baseline does.
     speed     The whole command, on a draft and on a sealed pool.
 
-DECKOPT_TEST_DATA names a folder with `cards.jsonl.gz` and `limited/`, as docs/limited.md describes.
+DECKOPT_TEST_DATA names a folder with `cards.jsonl.gz` and `limited/`, as
+docs/players/limited.md describes.
 `--constants`, `--play-weight` and `--games` try other values, on the drafts kept for fitting.
 """
 

@@ -1,6 +1,6 @@
 """How well `race` finds the best deck, alone and against its rivals at their best settings.
 
-It also prints the comparisons that docs/searchers.md shows.
+It also prints the comparisons that docs/writers/searchers.md shows.
 """
 
 import json

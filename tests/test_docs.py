@@ -1,53 +1,51 @@
 """Runs what the README and the manual show."""
 
 import re
-import shlex
 import shutil
-from pathlib import Path
 
 import nbclient
 import nbformat
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# The tutorial writes files as it goes, and has a test of its own.
-RUNNABLE = [page for page in PAGES if page.name != "tutorial.md"]
+from tests import manual
+from tests.manual import PAGES, ROOT, blocks
 
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
-
-
-def without_times(text):
-    return re.sub(r"[\d.]+ s\b", "", text).split()
+# The tutorial changes its files as it goes, and has a test of its own.
+RUNNABLE = [page for page in PAGES if page.name != "tutorial.md" and blocks(page, "console")]
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "100")
     return tmp_path
 
 
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_the_commands_print_what_is_shown(page, cli, tmp_path, monkeypatch):
+    manual.prepare(page, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", manual.COLUMNS)
+    for arguments, shown in manual.commands(page):
+        done = cli(*arguments)
+        assert done.returncode == 0, f"{arguments}\n{done.stderr}"
+        assert manual.agrees(shown, done.stdout), (
+            f"{done.stdout}\nIf that is right, run: python -m tests.manual {page.relative_to(ROOT)}"
+        )
+
+
 @pytest.mark.parametrize(
-    "page", [page for page in RUNNABLE if blocks(page, "console")], ids=lambda page: page.name
+    ("shown", "is_right"),
+    [("a 1\n…\nd in 2 s\n", True), ("…\nc\n…\n", True), ("a 2\n…\n", False), ("a 1\nb\n", False)],
 )
-def test_the_commands_run(page, cli, folder):
-    for block in blocks(page, "console"):
-        for entry in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)[1:]:
-            command, _, shown = entry.partition("\n")
-            program, *arguments = shlex.split(command, comments=True)
-            assert program.endswith("deckopt")
-            done = cli(*arguments)
-            assert done.returncode == 0, f"{command}\n{done.stderr}"
-            if page.name == "README.md" and shown.strip():
-                assert without_times(shown) == without_times(done.stdout)
+def test_only_gaps_and_times_may_differ(shown, is_right):
+    output = "a 1\nb\nc\nd in 0.4 s\n"
+    assert manual.agrees(shown, output) == is_right
+    assert manual.agrees(manual.refreshed(shown, output), output)
 
 
 def test_the_python_page_runs(folder):
-    exec("\n".join(blocks(ROOT / "docs" / "api.md", "python")), {})
+    exec("\n".join(blocks(ROOT / "docs/programmers/api.md", "python")), {})
     assert (folder / "curve.html").exists()
 
 
@@ -63,7 +61,7 @@ def test_the_notebook_runs_and_shows_its_results(folder, monkeypatch):
 
 
 def test_the_study_page_shows_a_study_that_runs(cli, folder):
-    (folder / "shown.toml").write_text(blocks(ROOT / "docs" / "studies.md", "toml")[0])
+    (folder / "shown.toml").write_text(blocks(ROOT / "docs/writers/studies.md", "toml")[0])
     assert cli("run", "shown.toml").returncode == 0
 
 

@@ -37,7 +37,7 @@ class Evaluator:
     """Scores decks for a searcher. Higher is always better, whatever the objective's direction.
 
     A deck is a row of counts in the order of `space.cards`, or as a key a tuple of them.
-    docs/api.md lists what a searcher may use. `Searcher` has an example.
+    docs/programmers/api.md lists what a searcher may use. `Searcher` has an example.
     """
 
     def __init__(self, plan: Plan, meter: Meter) -> None:

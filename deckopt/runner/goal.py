@@ -68,7 +68,10 @@ class Goal:
 
 @dataclass(frozen=True)
 class Readings:
-    """Some decks' figures, all from the same games. docs/api.md lists what a searcher may use."""
+    """Some decks' figures, all from the same games.
+
+    docs/programmers/api.md lists what a searcher may use.
+    """
 
     goal: Goal
     objective: Objective

@@ -22,7 +22,7 @@ CONFIRMATION_SHARE = 1 / 3
 
 @dataclass(frozen=True)
 class Plan:
-    """docs/api.md lists what a searcher may read of it."""
+    """docs/programmers/api.md lists what a searcher may read of it."""
 
     objective: Objective
     space: DeckSpace

@@ -38,7 +38,7 @@ def test_a_public_function_has_an_example_that_works(thing):
 
 
 def test_built_in_searchers_use_only_what_the_manual_lists():
-    manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/programmers/api.md").read_text(encoding="utf-8")
     table = manual.partition("| On the `Evaluator` |")[2].partition("\n\n")[0]
     source = "".join(path.read_text("utf-8") for path in (ROOT / "deckopt/search").glob("*.py"))
     used = set(re.findall(r"(?<![\w.])(?:\w+\.)?(?:evaluator|plan|space)\.(\w+)", source))

@@ -1,7 +1,7 @@
 """What a card does, as rows of one table: a trigger, a cost and the steps that follow.
 
 Rules text is read into these rows, users may write them, and the game plays them.
-docs/effects.md is the manual.
+docs/players/effects.md is the manual.
 """
 
 import re

@@ -304,7 +304,7 @@ def test_what_a_user_gives_replaces_what_was_read():
 
 
 def test_the_manual_describes_cards_as_the_reader_does():
-    manual = (EXAMPLES.parent / "docs" / "effects.md").read_text(encoding="utf-8")
+    manual = (EXAMPLES.parent / "docs/players/effects.md").read_text(encoding="utf-8")
     blocks = [tomllib.loads(block) for block in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)]
     cards = {name: described(name, keys) for b in blocks for name, keys in b["cards"].items()}
     text = (

@@ -196,7 +196,7 @@ def test_a_worker_needs_no_file(own, tmp_path):
 
 
 def test_tutorial(cli, tmp_path, monkeypatch):
-    text = (Path(__file__).parents[3] / "docs" / "tutorial.md").read_text()
+    text = (Path(__file__).parents[3] / "docs/writers/tutorial.md").read_text()
     files = dict(re.findall(r"as `(\S+)`[^\n]*:\n\n```\w+\n(.*?)```", text, re.DOTALL))
     assert len(files["ramp.py"].splitlines()) <= 30
     monkeypatch.chdir(tmp_path)
@@ -231,7 +231,7 @@ def mine(game):
 
 
 def test_the_recipes(tmp_path):
-    text = (Path(__file__).parents[3] / "docs" / "games.md").read_text()
+    text = (Path(__file__).parents[3] / "docs/writers/games.md").read_text()
     recipes = "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
     (tmp_path / "mine.py").write_text("from deckopt.game import rules\n" + recipes + RECIPES)
     game = bound("game", ("land", "combo piece"), 10, tmp_path, game="mine.py:mine", play="best")

@@ -95,7 +95,7 @@ def test_every_format_keeps_awkward_names_as_text(written, extension):
 
 
 def test_the_help_and_the_manual_list_every_format_and_command(cli):
-    page = (Path(__file__).parents[3] / "docs" / "exports.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/players/exports.md").read_text(encoding="utf-8")
     exporting = [each.name for each in COMMANDS if "exports" in [p.name for p in each.params]]
     assert [name for name in [*exports.FORMATS, *exporting] if f"`{name}`" not in page] == []
     assert [name for name in exports.FORMATS if name not in cli("run", "--help").stdout] == []

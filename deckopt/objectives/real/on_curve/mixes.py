@@ -14,7 +14,7 @@ from deckopt.objectives.real.on_curve.objective import OnCurve
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.played_out import FLOOD_LANDS, FLOOD_TURN, SCREW_TURN
 
-# Fitted to the lands of tournament lists: see docs/lands.md.
+# Fitted to the lands of tournament lists: see docs/players/lands.md.
 TURNS = 10
 DISCOUNT, COMMANDER_DISCOUNT = 0.8, 1.0  # What a turn is worth, as a share of the one before.
 SPARE_WORTH = 0.35  # Of a mana that is left over, for abilities and the like.

@@ -1,4 +1,4 @@
-"""What a spell is worth when it is cast. The constants were fitted as docs/limited.md says."""
+"""What a spell is worth when it is cast. docs/players/limited.md says how this was fitted."""
 
 import math
 from typing import NamedTuple
