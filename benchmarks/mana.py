@@ -2,61 +2,96 @@
 
 Both programs answer the same question of the same list on one core: for each spell, is the mana
 there on its turn? landlord plays no land in turn, and casts no rock, searcher or draw spell.
+
+Ours does its default job, with every side figure. landlord then plays just enough games for its
+worst spell to have the standard error of our worst. Times are processor time. Start-up is left out
+of both: each has read its cards and loaded its code.
+
+The real lists are in the folder that DECKOPT_TEST_DATA names. Without it, only the examples run.
 """
 
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
 from benchmarks.harness import Row
+from benchmarks.mana_bases import CARDS, DATA
 from deckopt.cards.real_deck import RealDeck
-from deckopt.decklists.mana import check_mana
+from deckopt.decklists.mana import DEFAULT_GAMES, check_mana
 from deckopt.objectives.objective import Setup
 from deckopt.objectives.real.on_curve.objective import OnCurve
+from deckopt.objectives.real.on_curve.survey import Survey
 from deckopt.objectives.real.whole.objective import DiscountIndex, KillTurn
 from tests.objectives.real.exact import best_play, karsten
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 LANDLORD = "@mtgoncurve/landlord"
+# Every constructed list in `decklists/` that has no commander, but for one that landlord fails on.
+REAL_LISTS = {
+    "Dimir": "arena_about_name_dimir.txt",
+    "Yorion": "arena_companion_yorion.txt",
+    "Jund": "cockatrice_modern_jund.cod",
+    "Eldrazi": "dec_eldrazi.dec",
+    "Abzan": "forge_abzan_lands.dck",
+    "Burn": "modern_burn.txt",
+    "Tron": "modern_tron.txt",
+    "Bogles": "moxfield_pauper_bogles.dec",
+    "Prismari": "mtgo_prismari.txt",
+    "Jeskai": "xmage_jeskai.dck",
+}
+ROUNDS = 2
 BIAS_GAMES = 10**8
 WHOLE_GAMES = 10**6  # They take far longer.
 
 
 def measure() -> list[Row]:
+    examples = {"Orzhov": "orzhov.txt", "Commander": "commander.txt"}
+    lists = {
+        name: RealDeck(EXAMPLES / file, EXAMPLES / "cards.jsonl") for name, file in examples.items()
+    }
+    if CARDS.exists():
+        lists |= {name: RealDeck(DATA / "decklists" / f, CARDS) for name, f in REAL_LISTS.items()}
     with tempfile.TemporaryDirectory() as scratch:
         install = ["npm", "install", "--silent", "--prefix", scratch, f"{LANDLORD}@2025.4.1"]
         subprocess.run(install, check=True)
-        ours, theirs = speeds(EXAMPLES / "orzhov.txt", Path(scratch), 2_000_000)
-        commander = speeds(EXAMPLES / "commander.txt", Path(scratch), 400_000)
-    detail = (
-        f"{ours:,.0f} against {theirs:,.0f} games a second; a Commander list with ramp, which "
-        f"landlord does not play: {commander[0]:,.0f} against {commander[1]:,.0f}"
-    )
+        times = {name: seconds(real, Path(scratch)) for name, real in lists.items()}
+
+    def row(work: str, names: list[str], pick: Callable, floor: float, goal: float) -> Row:
+        pairs = {name: times[name] for name in names}
+        ratio = pick(theirs / ours for ours, theirs in pairs.values())
+        detail = "; ".join(f"{name} {a:.2f} s against {b:.2f} s" for name, (a, b) in pairs.items())
+        return Row(f"`mana` against `{LANDLORD}`: {work}", ratio, "×", floor, goal, detail)
+
+    rows = [row("the 60-card example", ["Orzhov"], min, 5, 15)]
+    if not CARDS.exists():
+        return [*rows, row("the Commander example", ["Commander"], min, 1.5, 5)]
     return [
-        Row(f"`mana` against `{LANDLORD}`, 60 cards", ours / theirs, "×", 2, 10, detail),
-        Row("`mana`, one game of 60 cards on one core", 1e6 / ours, "µs", 1),
+        *rows,
+        row("the worst of three with ramp", ["Tron", "Eldrazi", "Commander"], min, 1.5, 5),
+        row("the median of ten real lists", list(REAL_LISTS), median, 5, 15),
     ]
 
 
-def speeds(
-    path: Path, scratch: Path, games: int, cards: Path = EXAMPLES / "cards.jsonl"
-) -> tuple[float, float]:
-    """Games for each second of processor time: ours, with every side figure, and landlord's."""
-    real = RealDeck(path, cards)
-    times = []
-    for count in (1000, games, games, games):
-        start = time.process_time()
-        check_mana(real, {}, games=count, workers=1)
-        times.append(time.process_time() - start)
+def seconds(real: RealDeck, scratch: Path) -> tuple[float, float]:
+    """To the same margin on every spell: ours, and landlord's. The two take turns."""
     plain = scratch / "list.txt"
     plain.write_text("".join(f"{n} {real.card(k).faces[0].name}\n" for k, n in real.counts.items()))
     script = Path(__file__).parent / "baselines" / "landlord.mjs"
-    command = ["node", script, scratch / "node_modules" / LANDLORD, plain, "100000"]
-    return games / min(times[1:]), 100_000 / float(subprocess.check_output(command))
+    command = ["node", script, scratch / "node_modules" / LANDLORD, plain]
+    check_mana(real, {}, games=100, workers=1)
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        start = time.process_time()
+        spells = check_mana(real, {}, workers=1).figures.spells
+        ours.append(time.process_time() - start)
+        error = str(max(spell.se for spell in spells))
+        theirs.append(float(subprocess.check_output([*command, error]).split()[0]))
+    return min(ours), min(theirs)
 
 
 def bias() -> list[Row]:
@@ -67,13 +102,30 @@ def bias() -> list[Row]:
         sizes = range(sum(deck), sum(deck) + 1)
         setup = Setup(names, deck, deck, sizes, dict(zip(names, cards, strict=True)))
         games = BIAS_GAMES if kind is OnCurve else WHOLE_GAMES
-        sums = kind(**options).bind(setup).sample_sums(np.array([deck]), 0, range(games))[0]
-        means = sums * len(sums) / games
-        z = abs(means.mean() - exact) / (means.std(ddof=1) / np.sqrt(len(means)))
-        rows.append(
-            Row(work, float(z), "standard errors", 4, detail=f"{means.mean():.6f}, {exact:.6f}")
-        )
+        objective = kind(**options).bind(setup)
+        sums = objective.sample_sums(np.array([deck]), 0, range(games))[0]
+        rows.append(_distance(work, sums * len(sums) / games, exact))
+        if kind is OnCurve:
+            rows.append(_distance(f"{work}, surveyed", _surveys(objective, np.array(deck)), exact))
     return rows
+
+
+def _surveys(objective: OnCurve, deck: np.ndarray) -> np.ndarray:
+    """Many of the default size, since one long survey would hide the bias of stopping early."""
+    chances, games = [], 0
+    while games < BIAS_GAMES:
+        survey = Survey(objective.targets, deck, DEFAULT_GAMES)
+        while dealt := survey.next_round():
+            survey.add(*survey.play(len(chances), dealt))
+        found = survey.chances()
+        chances.append(found.castable[0])
+        games += found.games
+    return np.array(chances)
+
+
+def _distance(work: str, means: np.ndarray, exact: float) -> Row:
+    z = abs(means.mean() - exact) / (means.std(ddof=1) / np.sqrt(len(means)))
+    return Row(work, float(z), "standard errors", 4, detail=f"{means.mean():.6f}, {exact:.6f}")
 
 
 def _exact_cases() -> Iterator[tuple[str, type, dict, list[dict], float]]:

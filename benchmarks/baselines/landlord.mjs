@@ -1,7 +1,8 @@
-// Times @mtgoncurve/landlord: node landlord.mjs PACKAGE_FOLDER LIST GAMES
+// Times @mtgoncurve/landlord to a standard error on every spell, and prints its seconds and games:
+// node landlord.mjs PACKAGE_FOLDER LIST ERROR
 import { readFileSync } from "node:fs";
 
-const [folder, list, games] = process.argv.slice(2);
+const [folder, list, error] = process.argv.slice(2);
 
 // The package is built for a bundler, so its WebAssembly has to be linked by hand.
 globalThis.self ??= globalThis;
@@ -14,7 +15,7 @@ const module = new WebAssembly.Module(readFileSync(`${folder}/landlord_bg.wasm`)
 const glue = WebAssembly.Module.imports(module)[0].module;
 landlord.link(new WebAssembly.Instance(module, { [glue]: landlord }).exports);
 
-function seconds(runs) {
+function play(runs) {
   const start = process.cpuUsage();
   const answer = landlord.mtgoncurve_run({
     code: readFileSync(list, "utf8"),
@@ -26,8 +27,14 @@ function seconds(runs) {
   });
   if (typeof answer === "string") throw new Error(answer);
   const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  const chances = answer.card_observations.map(({ observations }) => observations.mana / runs);
+  return { seconds: (user + system) / 1e6, variance: Math.max(...chances.map((p) => p * (1 - p))) };
 }
 
-seconds(20000); // Unpacks its card data and warms up the compiler.
-console.log(Math.min(...[1, 2, 3].map(() => seconds(Number(games)))));
+// The first call also unpacks its card data and warms up the compiler. The first at a new size
+// waits for memory, and can take four times as long. So the games are played in equal parts, and
+// each part counts as the quickest.
+const PARTS = 5;
+const games = Math.round(play(20000).variance / Number(error) ** 2);
+const times = Array.from({ length: PARTS }, () => play(Math.ceil(games / PARTS)).seconds);
+console.log(PARTS * Math.min(...times), games);

@@ -68,7 +68,7 @@ def mana(
             Commander.
         free_mulligan: With two players too, as in Brawl.
         describe: A file of your own descriptions of cards.
-        games: By default 400,000, or fewer of a list with slow games.
+        games: To play for every spell. By default, as many as a margin of 0.15 points needs.
         seed, settings, workers, on_progress: As for `run`.
 
     Example:

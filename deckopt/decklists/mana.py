@@ -1,5 +1,6 @@
 """Whether a list casts its spells on curve, alone or beside another: `deckopt mana`."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
@@ -12,9 +13,10 @@ from deckopt.decklists.as_listed import as_listed
 from deckopt.decklists.batches import TASK_SECONDS, Batches
 from deckopt.document import Table
 from deckopt.objectives.objective import Deck, Scores
-from deckopt.objectives.real.on_curve.castability import SIDE_GAMES, Castability, castability
+from deckopt.objectives.real.on_curve.castability import Castability, castability
 from deckopt.objectives.real.on_curve.objective import OnCurve
-from deckopt.objectives.real.on_curve.targets import Counts, Targets
+from deckopt.objectives.real.on_curve.survey import Survey
+from deckopt.objectives.real.on_curve.targets import Chances, Counts, Targets
 from deckopt.results import Listener
 from deckopt.runner.meter import Meter
 from deckopt.runner.runner import run_job
@@ -22,8 +24,13 @@ from deckopt.runner.workers import Task, Workers
 from deckopt.sim.real.on_curve.state import DELAYS, EARLY_GAME, LIFE
 from deckopt.stats.estimates import Estimates
 
+# By default a spell is known as well as so many games would know a chance of one half.
 DEFAULT_GAMES = 400_000
-_FEWEST_GAMES, _SECONDS = 50_000, 3  # A list with slow games gets fewer by default.
+_FEWEST_GAMES, _SECONDS = 50_000, 3  # A list with slow games gets fewer.
+_SURVEY_GAIN = 5  # A survey is about this much quicker than playing every game.
+_SIDE_GAMES = 50_000  # The same, for the other chances.
+_FEW_GAMES = 10_000  # With a survey, for the colours' losses and for life.
+_SURVEY_TASK = 65_536  # Games. Each task plays one of every cell, so they must not be short.
 LIFE_TURNS = EARLY_GAME  # In which life and tapped lands count.
 TOTALS = ("on_curve", "mulligan_rate", "life_lost", "turns_held_back")
 
@@ -64,15 +71,20 @@ def check_mana(
     workers: int | None = None,
     on_progress: Listener | None = None,
 ) -> ManaCheck:
-    """`settings` changes keys of the study that has the list as its only deck."""
+    """`settings` changes keys of the study that has the list as its only deck.
+
+    With `games`, or with two lists, every spell is played for in every game. Otherwise a `Survey`
+    plays only what its margin needs.
+    """
     lists = [real] if other is None else [real, other]
     sides = [as_listed(each, OnCurve, {"name": "on-curve"}, settings, games) for each in lists]
     objective, deck, games = sides[0]
     objective.refuse_prices()
-    affordable = int(float(f"{_SECONDS * objective.games_per_second():.0e}"))
-    games = games or min(max(affordable, _FEWEST_GAMES), DEFAULT_GAMES)
+    is_survey = games is None and other is None
+    speed = objective.games_per_second() * (_SURVEY_GAIN if is_survey else 1)
+    games = games or min(max(int(float(f"{_SECONDS * speed:.0e}")), _FEWEST_GAMES), DEFAULT_GAMES)
     title = settings.get("title", f"Mana of {real.list.title}")
-    start = partial(_Checking, [side[:2] for side in sides], games, seed)
+    start = partial(_Checking, [side[:2] for side in sides], games, is_survey, seed)
     with closing(Workers(workers)) as pool:
         figures, changes = run_job(start, pool, title=title, listener=on_progress)
     left_out, tables = objective.partly_modelled(deck), objective.explain(deck)
@@ -89,58 +101,98 @@ def check_mana(
 
 class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
     def __init__(
-        self, sides: Sequence[tuple[OnCurve, Deck]], games: int, seed: int, meter: Meter
+        self,
+        sides: Sequence[tuple[OnCurve, Deck]],
+        games: int,
+        is_survey: bool,
+        seed: int,
+        meter: Meter,
     ) -> None:
-        self._sides, self._games, self._seed = sides, games, seed
+        self._sides, self._games, self._is_survey, self._seed = sides, games, is_survey, seed
+        self._side_games = min(games, _SIDE_GAMES)
+        self._counted_games = _FEW_GAMES if is_survey else self._side_games
         self._speed = sides[0][0].games_per_second()
         self.meter, self.stage = meter, "compiling"
 
     def run(self) -> tuple[list[Castability], dict[str, Change]]:
         self.stage = "playing"
         self.meter.on_tick()
-        (first, _), *others = self._sides
+        (first, deck), *others = self._sides
         self.meter.call(getattr, first, "targets")  # It may have to compile.
         for other, _ in others:
             other.pair_with(first)
-        figures = [castability(*side, self._games, self) for side in self._sides]
-        return figures, self._changes() if others else {}
+        if others:
+            chances, changes = self._compare()
+        else:
+            chances, changes = [self._chances(first.targets, deck, self._games)], {}
+        pairs = zip(self._sides, chances, strict=True)
+        return [castability(*side, main, self) for side, main in pairs], changes
 
     def progress(self) -> dict[str, Any]:
-        each = self._games * len(self._sides) + 2 * min(self._games, SIDE_GAMES)
-        budget = each * len(self._sides)
+        each = self._games + self._side_games + 2 * self._counted_games
+        budget = max(each * len(self._sides), self.meter.games)  # A survey may deal more.
         return {"budget": budget, "fraction": self.meter.games / budget}
 
-    def count(self, targets: Targets, deck: Deck, games: int) -> Counts:
-        return Counts(*self._summed(Targets.count, targets, deck, games))
+    def estimate(self, targets: Targets, deck: Deck) -> Chances:
+        return self._chances(targets, deck, self._side_games)
 
-    def play_hands(self, targets: Targets, deck: Deck, games: int) -> Scores:
-        return np.array(self._summed(Targets.play_hands, targets, deck, games))
+    def count(self, targets: Targets, deck: Deck) -> Chances:
+        return self._chances(targets, deck, self._counted_games, plays_all=True)
 
-    def _summed(self, play: Callable[..., Any], targets: Targets, deck: Deck, games: int) -> Any:
-        size = max(1, int(self._speed * TASK_SECONDS))
-        parts = (range(games)[first : first + size] for first in range(0, games, size))
-        tasks = (Task(play, targets, (deck, self._seed, part), len(part)) for part in parts)
+    def play_hands(self, targets: Targets, deck: Deck) -> Scores:
+        games = range(self._counted_games)
+        sums = self._summed(Targets.play_hands, targets, (deck,), games)
+        return np.array([each / len(games) for each in sums])
+
+    def _chances(
+        self, targets: Targets, deck: Deck, games: int, plays_all: bool = False
+    ) -> Chances:
+        if not self._is_survey:
+            counts = self._summed(Targets.count, targets, (deck,), range(games))
+            return Chances.counted(Counts(*counts), games)
+        # The first call of the kernel may have to compile it.
+        survey: Survey = self.meter.call(Survey, targets, deck, games, plays_all)
+        while dealt := survey.next_round():
+            survey.add(*self._summed(Survey.play, survey, (), dealt, _SURVEY_TASK))
+        return survey.chances()
+
+    def _summed(
+        self,
+        play: Callable[..., Any],
+        subject: object,
+        arguments: tuple[Any, ...],
+        games: range,
+        size: int | None = None,
+    ) -> list[Any]:
+        """The sum of each of its results, over tasks of so many games."""
+        size = size or max(1, int(self._speed * TASK_SECONDS))
+        parts = (games[first : first + size] for first in range(0, len(games), size))
+        tasks = (Task(play, subject, (*arguments, self._seed, part), len(part)) for part in parts)
         totals: list[Any] = []
 
         def absorb(task: Task, result: Sequence[Any]) -> None:
-            totals[:] = map(sum, zip(result, totals or [0] * len(result), strict=True))
+            totals[:] = map(operator.add, totals, result) if totals else result
 
         self.meter.fold(b"mana", tasks, np.empty(0), absorb)
         return totals
 
-    def _changes(self) -> dict[str, Change]:
-        rows = []
+    def _compare(self) -> tuple[list[Chances], dict[str, Change]]:
+        chances, rows = [], []
         for objective, deck in self._sides:
             names = [*TOTALS, *(objective.names[kind] for kind in objective.spells)]
 
             def task(batch: int, games: range, side: Any = (objective, deck)) -> Task:
                 return Task(_figures, side[0], (side[1], self._seed, games), len(games))
 
-            sums = self.by_batch(self._games, self._speed, task, len(names))
+            columns = len(TOTALS) + 3 * len(objective.spells)
+            sums = self.by_batch(self._games, self._speed, task, columns)
+            _, mulligans, _, _, *spells = sums.sum(axis=1).tolist()
+            counts = Counts(mulligans, *np.reshape(spells, (3, -1)))
+            chances.append(Chances.counted(counts, self._games))
             estimates = Estimates.from_sums(sums, self._games)
             rows.append({name: estimates[row] for row, name in enumerate(names)})
         before, after = rows
-        return {
+        return chances, {
             name: Change(*before[name].mean, *after[name].mean, *(after[name] - before[name]).se)
             for name in before
             if name in after
@@ -148,8 +200,8 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
 
 
 def _figures(objective: OnCurve, deck: Deck, seed: int, games: range) -> Scores:
-    """Sums of `TOTALS`, and then of each spell."""
+    """Sums of `TOTALS`, and then each of the spells' `Counts`."""
     counts, weights = objective.targets.count(deck, seed, games), objective.weights(deck)
     facts = objective.targets.play_hands(deck, seed, games)
     on_curve = weights @ counts.castable / max(weights.sum(), 1)
-    return np.array([on_curve, counts.mulligans, facts[LIFE], facts[DELAYS], *counts.castable])
+    return np.concatenate([[on_curve, counts.mulligans, facts[LIFE], facts[DELAYS]], *counts[1:]])

@@ -51,6 +51,22 @@ def test_mana_is_the_on_curve_of_a_study_whatever_the_workers(cli, write_list, t
     assert scored.score == pytest.approx(mean, abs=6 * scored.se)
 
 
+def test_by_default_mana_stops_at_its_margin_whatever_the_workers(cli, write_list):
+    path = write_list({"Cancel": 35, "Island": 14, "Mountain": 11})
+    data, other = (printed(cli("mana", path, "--json", "--workers", n)) for n in (1, 2))
+    castable, given_lands = karsten(14, 25, 60, 2, 3)
+    (spell,) = data["spells"]
+    assert data == other
+    assert (0.0007 < spell["se"] < 0.0008, data["games"] < 400_000) == (True, True)
+    assert spell["castable"] == pytest.approx(castable, abs=4 * spell["se"])
+    assert spell["castable_given_lands"] == pytest.approx(given_lands, abs=0.004)
+    assert data["land_drops"][2]["probability"] == pytest.approx(castable / given_lands, abs=0.002)
+    assert data["colours"][0]["loss"] == pytest.approx(castable / given_lands - castable, abs=0.015)
+    assert data["mulligan_rate"] == pytest.approx(0.1440, abs=0.0001)
+    one_colour = printed(cli("mana", write_list({"Cancel": 35, "Island": 25}), "--json"))
+    assert (one_colour["colours"][0]["loss"], one_colour["weakest_colour"]) == (0, None)
+
+
 def test_a_description_completes_a_card(cli, write_list, tmp_path):
     path = write_list({"Llanowar Elves": 36, "Gaea's Cradle": 24})
     before = printed(cli("mana", path, "--json", *QUICK))

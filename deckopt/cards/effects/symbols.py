@@ -1,6 +1,7 @@
 """Mana symbols, as sets of colours."""
 
 import re
+from functools import lru_cache
 from itertools import product
 
 COLOURS = "WUBRGC"  # Colourless counts as a colour: only colourless mana pays {C}.
@@ -29,6 +30,7 @@ def mana_value(text: str) -> int:
     )
 
 
+@lru_cache(4096)
 def read_mana(text: str) -> Mana:
     """The mana that a source makes. {W/U} is one mana of either colour."""
     made: Mana = ()

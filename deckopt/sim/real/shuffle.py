@@ -84,20 +84,27 @@ def _weigh_hands(shuffle: Shuffle, deck: NDArray[np.int64]) -> None:
 
 
 @inlined
-def slot_at(shuffle: Shuffle, depth: int) -> int:
-    if depth == shuffle.settled:
-        random, offset = below(np.uint64(shuffle.random), shuffle.size - depth)
-        shuffle.random = int(random)
+def settle(shuffle: Shuffle, count: int) -> None:
+    """Shuffle as far as the first so many cards."""
+    random = np.uint64(shuffle.random)
+    for depth in range(shuffle.settled, count):
+        random, offset = below(random, shuffle.size - depth)
         other = depth + offset
         shuffle.order[depth], shuffle.order[other] = shuffle.order[other], shuffle.order[depth]
-        shuffle.settled += 1
+    shuffle.random, shuffle.settled = int(random), max(shuffle.settled, count)
+
+
+@inlined
+def slot_at(shuffle: Shuffle, depth: int) -> int:
+    if depth == shuffle.settled:
+        settle(shuffle, depth + 1)
     return shuffle.order[depth]
 
 
 @inlined
 def restart(shuffle: Shuffle, seed: int, game: int) -> int:
     """Begin a game. Returns the toss of a coin, for who starts."""
-    for slot in range(shuffle.size):
+    for slot in range(_EMPTY + 1):  # A fixed number, so that many are written at once.
         shuffle.order[slot] = slot
     random, coin = below(stream(seed, game), 2)
     shuffle.random, shuffle.settled = int(random), 0

@@ -1,7 +1,6 @@
 """The figures of `deckopt mana`: each spell on curve, land drops, mulligans, colours, life."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -12,20 +11,24 @@ from deckopt.cards.effects.usual_costs import Casting
 from deckopt.objectives.objective import Deck, Scores
 from deckopt.objectives.real.on_curve.objective import OnCurve
 from deckopt.objectives.real.on_curve.sources import sources_needed
-from deckopt.objectives.real.on_curve.targets import Counts, Target, Targets
+from deckopt.objectives.real.on_curve.targets import Chances, Target, Targets
 from deckopt.sim.real.on_curve.state import DELAYS, LIFE
 
-SIDE_GAMES = 50_000  # The figures besides the spells' own are from the first games only.
 _DROP_TURNS = range(1, 8)
 _COMMANDER_TURNS = range(-2, 4)  # Around its own.
 _CHEAP = 2  # Mana, for a spell to count as a source of a colour.
 
 
 class Player(Protocol):
-    """Plays the first so many games of a deck."""
+    """Plays for the figures besides the spells' own, which need less precision."""
 
-    def count(self, targets: Targets, deck: Deck, games: int) -> Counts: ...
-    def play_hands(self, targets: Targets, deck: Deck, games: int) -> Scores: ...
+    def estimate(self, targets: Targets, deck: Deck) -> Chances: ...
+
+    def count(self, targets: Targets, deck: Deck) -> Chances:
+        """On the same games for every target, so that small differences show."""
+
+    def play_hands(self, targets: Targets, deck: Deck) -> Scores:
+        """The mean of each fact."""
 
 
 @dataclass(frozen=True)
@@ -68,67 +71,49 @@ class Castability:
     colours: list[Colour]  # Weakest first.
 
 
-Figures = dict[Target, tuple[float, float]]  # The chance to cast it, and that of every land drop.
-
-
-def castability(objective: OnCurve, deck: Deck, games: int, player: Player) -> Castability:
-    copies = objective.copies(deck).tolist()
-    names = [objective.names[kind] for kind in objective.spells]
-    leaders = {
-        name: _by_turn(objective, names.index(name))
-        for name in objective.commanders
-        if name in names
+def castability(objective: OnCurve, deck: Deck, main: Chances, player: Player) -> Castability:
+    """`main` has the chances of the objective's own targets."""
+    copies, weights = objective.copies(deck).tolist(), objective.weights(deck)
+    early = {
+        place: _on_turn(objective, place, casting.turn - 1)
+        for place, casting in enumerate(objective.castings)
+        if copies[place] and casting.turn > 1
     }
-    main = player.count(objective.targets, deck, games)
-    side_games = min(games, SIDE_GAMES)
-    asked = [
-        *_side_targets(objective, copies),
-        *(each for turns in leaders.values() for each in turns),
-    ]
-    counts = player.count(Targets(objective.encoding(), asked), deck, side_games)
-    chances = zip(counts.castable / side_games, counts.every_drop / side_games, strict=True)
-    side = {target: (float(a), float(b)) for target, (a, b) in zip(asked, chances, strict=True)}
-    facts = player.play_hands(objective.targets, deck, side_games) / side_games
+    asked = [*map(_drops, _DROP_TURNS), *early.values(), *_by_colour_alone(objective, weights)]
+    found = player.count(Targets(objective.encoding(), asked), deck)
+    side = dict(zip(asked, found.castable.tolist(), strict=True))
+    facts = player.play_hands(objective.targets, deck)
     spells = [
-        _spell(objective, place, number, main, games, side)
+        _spell(objective, place, number, main, side[early[place]] if place in early else 0.0)
         for place, number in enumerate(copies)
         if number
     ]
-    weights = objective.weights(deck)
     return Castability(
-        games=games,
-        on_curve=float(weights @ main.castable / max(weights.sum(), 1) / games),
-        mulligan_rate=main.mulligans / games,
+        games=main.games,
+        on_curve=float(weights @ main.castable / max(weights.sum(), 1)),
+        mulligan_rate=main.mulligans,
         life_lost=float(facts[LIFE]),
         turns_held_back=float(facts[DELAYS]),
         spells=sorted(spells, key=lambda spell: (spell.turn, spell.name)),
-        commanders={
-            name: {each.casting.turn: side[each][0] for each in turns}
-            for name, turns in leaders.items()
-        },
-        land_drops={turn: side[_drops(turn)][1] for turn in _DROP_TURNS},
+        commanders=_commanders(objective, deck, player),
+        land_drops=dict(zip(_DROP_TURNS, found.every_drop.tolist(), strict=False)),
         colours=sorted(_colours(objective, deck, side), key=lambda each: -each.loss),
     )
 
 
-def _spell(
-    objective: OnCurve, place: int, copies: int, main: Counts, games: int, side: Figures
-) -> Spell:
-    target, kind = objective.spell_targets[place], objective.spells[place]
-    name, casting = objective.names[kind], target.casting
-    chance, with_lands = int(main.castable[place]) / games, int(main.every_drop[place])
+def _spell(objective: OnCurve, place: int, copies: int, main: Chances, early: float) -> Spell:
+    casting, kind = objective.castings[place], objective.spells[place]
+    name, with_lands = objective.names[kind], float(main.every_drop[place])
     outside = "commander" if name in objective.commanders else "companion"
     return Spell(
         name=name,
         copies=copies,
         cost=" or ".join(casting.costs),
         turn=casting.turn,
-        castable=chance,
-        castable_given_lands=int(main.both[place]) / with_lands if with_lands else None,
-        se=math.sqrt(chance * (1 - chance) / games),
-        castable_early=side[_on_turn(objective, place, casting.turn - 1)][0]
-        if casting.turn > 1
-        else 0.0,
+        castable=float(main.castable[place]),
+        castable_given_lands=float(main.both[place]) / with_lands if with_lands else None,
+        se=float(main.se[place]),
+        castable_early=early,
         counted=not casting.uncounted,
         why_not_counted=casting.uncounted,
         printed_cost=" or ".join(objective.played[kind].printed_costs),
@@ -136,7 +121,7 @@ def _spell(
     )
 
 
-def _colours(objective: OnCurve, deck: Deck, side: Figures) -> list[Colour]:
+def _colours(objective: OnCurve, deck: Deck, side: dict[Target, float]) -> list[Colour]:
     weights, counts, cards = objective.weights(deck), deck.tolist(), objective.played
     lands = sum(count for card, count in zip(cards, counts, strict=False) if card.is_land)
     spells = list(zip(objective.spells, objective.spell_targets, weights, strict=True))
@@ -145,7 +130,7 @@ def _colours(objective: OnCurve, deck: Deck, side: Figures) -> list[Colour]:
         needy = [spell for spell in spells if spell[2] and spell[1].casting.needs_colour(colour)]
         if not needy:
             continue
-        lost = sum(n * (side[_only(t, "")][0] - side[_only(t, colour)][0]) for _, t, n in needy)
+        lost = sum(n * (side[_only(t, "")] - side[_only(t, colour)]) for _, t, n in needy)
         needs = {
             objective.names[kind]: sources_needed(
                 _symbols(target.casting, colour).count(frozenset(colour)),
@@ -188,15 +173,27 @@ def _other_sources(objective: OnCurve, counts: Sequence[int], colour: str) -> in
     return total
 
 
-def _side_targets(objective: OnCurve, copies: Sequence[int]) -> list[Target]:
-    side = [_drops(turn) for turn in _DROP_TURNS]
-    for place, target in enumerate(objective.spell_targets):
-        colours = [colour for colour in COLOURS if target.casting.needs_colour(colour)]
-        if copies[place] and colours:
-            side += [_only(target, colour) for colour in [*colours, ""]]
-        if copies[place] and target.casting.turn > 1:
-            side.append(_on_turn(objective, place, target.casting.turn - 1))
-    return side
+def _by_colour_alone(objective: OnCurve, weights: Scores) -> Iterator[Target]:
+    """What the loss of each colour is worked out from."""
+    for target, weight in zip(objective.spell_targets, weights, strict=True):
+        for colour in filter(target.casting.needs_colour, COLOURS if weight else ""):
+            yield from (_only(target, colour), _only(target, ""))
+
+
+def _commanders(objective: OnCurve, deck: Deck, player: Player) -> dict[str, dict[int, float]]:
+    names = [objective.names[kind] for kind in objective.spells]
+    asked = [
+        (name, target)
+        for name in objective.commanders
+        if name in names
+        for target in _by_turn(objective, names.index(name))
+    ]
+    chances: dict[str, dict[int, float]] = {}
+    if asked:
+        found = player.estimate(Targets(objective.encoding(), [t for _, t in asked]), deck)
+        for (name, target), chance in zip(asked, found.castable.tolist(), strict=True):
+            chances.setdefault(name, {})[target.casting.turn] = chance
+    return chances
 
 
 def _symbols(casting: Casting, colour: str) -> Mana:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from deckopt import limits
 from deckopt.cards.card import BASIC_TYPES
@@ -12,7 +13,7 @@ from deckopt.cards.effects.usual_costs import Casting
 from deckopt.errors import InputError
 from deckopt.sim.jit.structs import zeroed
 from deckopt.sim.real import matching
-from deckopt.sim.real.matching import GENERIC, pack, sets_with, tally_of
+from deckopt.sim.real.matching import GENERIC, Tally, pack, sets_with, tally_of
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.state import Card, Condition, Game, Source
 
@@ -170,11 +171,10 @@ class Encoding:
         self._cost_count += len(costs)
         _check_room(self._cost_count, state.COSTS, "different costs")
         for place, cost in enumerate(costs):
-            row, coloured = self.game.costs[first + place], coloured_symbols(cost)
+            row = self.game.costs[first + place]
             row.total = len(cost)
             row.symbols = pack([_bits(symbol) or GENERIC for symbol in cost])
-            row.due = tally_of(matching.sources_due(coloured))
-            row.need = tally_of(matching.sources_needed(coloured))
+            row.due, row.need = _tallies(coloured_symbols(cost))
         return first, self._cost_count
 
     def _add_sources(self, kind: int, card: Played) -> list[int]:
@@ -206,6 +206,7 @@ class Encoding:
         row.is_simple = len(made) == 1 and not (card.instead or card.reflects or card.lands_make)
         row.sure_amount = len(made)
         row.sets = row.best_sets = sets_with(_colours(made))
+        row.possible_sets = -1 if card.reflects or card.lands_make else row.sets
         row.untapped = self._untapped(card.enters_tapped)
         words = set(card.words)
         if card.lands_make:
@@ -217,6 +218,7 @@ class Encoding:
             better = read_mana(ability.makes)
             row.instead, net = _made(better), len(better) - bool(ability.pay)
             row.amount, row.loses_mana = max(len(made), net), net < max(len(made), 1)
+            row.possible_sets |= sets_with(_colours(better))
             if not row.loses_mana:
                 row.best_sets = sets_with(_colours(made + better))
             row.needs = self.condition(ability.needs)
@@ -253,8 +255,16 @@ class Encoding:
         return sum(self._bit(phrase) for phrase in self._phrases if fits(phrase, words))
 
 
-def coloured_symbols(cost: Mana) -> list[int]:
-    return [_bits(symbol) for symbol in cost if symbol]
+def coloured_symbols(cost: Mana) -> tuple[int, ...]:
+    return tuple(_bits(symbol) for symbol in cost if symbol)
+
+
+sources_needed = lru_cache(1024)(matching.sources_needed)
+
+
+@lru_cache(1024)
+def _tallies(coloured: tuple[int, ...]) -> tuple[Tally, Tally]:
+    return tally_of(matching.sources_due(coloured)), tally_of(sources_needed(coloured))
 
 
 def _phrases(card: Played) -> list[str]:

@@ -9,15 +9,23 @@ from numpy.typing import NDArray
 
 from deckopt.cards.effects.usual_costs import Casting
 from deckopt.objectives.objective import Deck, Scores
-from deckopt.objectives.real.on_curve.encoding import Encoding, coloured_symbols
-from deckopt.sim.real.matching import sources_needed
+from deckopt.objectives.real.on_curve.encoding import Encoding, coloured_symbols, sources_needed
+from deckopt.sim.mulligans import HAND
 from deckopt.sim.real.on_curve import state
+from deckopt.sim.real.on_curve.cells import Survey
 from deckopt.sim.real.on_curve.games import play_on_curve
 from deckopt.sim.real.on_curve.shortcuts import EARLY_TURNS
 from deckopt.sim.real.on_curve.state import CASTABLE, EVERY_DROP, Game
 
 _MOST_CHECKED = 4  # Sources of one set of colours.
 _NO_FACTS = np.zeros(0)
+_NO_SURVEY: Survey = (
+    np.zeros(0, np.int64),
+    np.zeros((0, 0, 0), np.int64),
+    np.zeros((0, 0, 0), np.int16),
+    np.zeros(0, np.uint8),
+    np.zeros((0, 0), np.int32),
+)
 
 Checks = dict[tuple[int, int], int]  # The bit for each set of colours and number of sources.
 
@@ -39,6 +47,23 @@ class Counts(NamedTuple):
     castable: NDArray[np.int64]
     every_drop: NDArray[np.int64]
     both: NDArray[np.int64]
+
+
+class Chances(NamedTuple):
+    """Shares of the games; all but the first two have one for each target."""
+
+    games: int  # That were dealt.
+    mulligans: float
+    castable: Scores
+    se: Scores  # Of `castable`.
+    every_drop: Scores
+    both: Scores
+
+    @classmethod
+    def counted(cls, counts: Counts, games: int) -> "Chances":
+        castable, every_drop, both = (each / games for each in counts[1:])
+        se = np.sqrt(castable * (1 - castable) / games)
+        return cls(games, counts.mulligans / games, castable, se, every_drop, both)
 
 
 def new_facts(turns: int = state.EARLY_GAME) -> Scores:
@@ -68,7 +93,7 @@ class Targets:
             row.domain, row.per_type = casting.domain, casting.per_type
             row.total = len(symbols[place] if casting.per_type else casting.modes[0])
             _set_checks(row, symbols[place], checks)
-        self._game = encoding.game
+        self._game, self.distinct = encoding.game, len(distinct)
         self._row_of = np.array([distinct.index(key) for key in keys], np.int64)
 
     def new_game(self) -> Game:
@@ -83,17 +108,36 @@ class Targets:
         weights: Scores,
         sums: Scores,
         facts: Scores = _NO_FACTS,
-    ) -> int:
-        """Add up the weights of the castable targets, and return the games with a mulligan."""
-        merged = np.bincount(self._row_of, weights).astype(float)
-        return play_on_curve(game, deck, merged, seed, (games.start, games.stop), sums, facts)
+    ) -> None:
+        """Add up the weights of the castable targets."""
+        merged, numbers = (
+            np.bincount(self._row_of, weights).astype(float),
+            (games.start, games.stop),
+        )
+        play_on_curve(game, deck, merged, seed, numbers, sums, facts, _NO_SURVEY)
+
+    def studied(self, deck: Deck) -> Game:
+        """A game that knows what each card can give in this deck."""
+        game = self.new_game()
+        self.survey(game, deck, 0, range(0), _NO_SURVEY)
+        return game
+
+    def survey(self, game: Game, deck: Deck, seed: int, games: range, survey: Survey) -> None:
+        """`survey` has a row for each of the `distinct` targets."""
+        weights, numbers = np.zeros(self.distinct), (games.start, games.stop)
+        play_on_curve(game, deck, weights, seed, numbers, np.zeros(1), _NO_FACTS, survey)
+
+    def chances(self, games: int, mulligans: float, shares: Scores, se: Scores) -> Chances:
+        """From the shares of each outcome, and the errors, of the `distinct` targets."""
+        castable, every_drop, both = _by_event(shares[self._row_of])
+        return Chances(games, mulligans, castable, se[self._row_of], every_drop, both)
 
     def count(self, deck: Deck, seed: int, games: range) -> Counts:
         game = self.new_game()
-        mulligans = self.score(game, deck, seed, games, np.ones(len(self._row_of)), np.zeros(1))
+        self.score(game, deck, seed, games, np.ones(len(self._row_of)), np.zeros(1))
         outcomes = np.array([game.targets[row].games_with for row in self._row_of])
-        both = outcomes[:, CASTABLE | EVERY_DROP]
-        return Counts(mulligans, outcomes[:, CASTABLE] + both, outcomes[:, EVERY_DROP] + both, both)
+        kept = sum(game.hands[lands] for lands in range(HAND + 1))
+        return Counts(len(games) - kept, *_by_event(outcomes))
 
     def play_hands(
         self,
@@ -105,7 +149,8 @@ class Targets:
     ) -> Scores:
         """The facts of the hands played out, summed."""
         facts, numbers = new_facts(turns), (games.start, games.stop)
-        play_on_curve(game or self.new_game(), deck, _NO_FACTS, seed, numbers, np.zeros(1), facts)
+        game = game or self.new_game()
+        play_on_curve(game, deck, _NO_FACTS, seed, numbers, np.zeros(1), facts, _NO_SURVEY)
         return facts
 
     def take_slots(self, homes: Sequence[int], counts: Sequence[int]) -> None:
@@ -114,7 +159,13 @@ class Targets:
             self._game.shuffle.home[kind], self._game.shuffle.listed[kind] = home, count
 
 
-def _add_checks(game: Game, costs: Sequence[Sequence[int]]) -> Checks:
+def _by_event(outcomes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """Castable, every land drop, and both: from a column for each outcome."""
+    both = outcomes[:, CASTABLE | EVERY_DROP]
+    return outcomes[:, CASTABLE] + both, outcomes[:, EVERY_DROP] + both, both
+
+
+def _add_checks(game: Game, costs: Sequence[tuple[int, ...]]) -> Checks:
     """Give a bit to each check (see `sim.real.shortcuts`) that these coloured symbols need.
 
     The simplest costs come first. One that finds no room is settled by playing.
@@ -131,7 +182,7 @@ def _add_checks(game: Game, costs: Sequence[Sequence[int]]) -> Checks:
     return {check: 1 << place for place, check in enumerate(checks)}
 
 
-def _set_checks(target: state.Target, coloured: Sequence[int], checks: Checks) -> None:
+def _set_checks(target: state.Target, coloured: tuple[int, ...], checks: Checks) -> None:
     """Complete a target whose first cost has these coloured symbols."""
     bits = {check: checks.get(check, 0) for check in sources_needed(coloured).items()}
     target.coloured, target.colours = len(coloured), len(set(coloured))

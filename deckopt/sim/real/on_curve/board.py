@@ -19,7 +19,7 @@ def source_at(game: Game, place: int) -> Source:
 
 @inlined
 def clear(game: Game) -> None:
-    game.permanents = game.lands_in_play = game.types = 0
+    game.permanents = game.lands_in_play = game.types = game.possible_sets = 0
     game.wanted_types, game.has_fleeting = game.sought_types, False
     game.is_complex, game.all_mana, game.all_sure_mana = False, 0, 0
     game.returning = -1
@@ -29,7 +29,7 @@ def clear(game: Game) -> None:
 @inlined
 def untap(game: Game) -> None:
     game.first_new = game.permanents
-    game.has_dropped, game.payment_count = False, 0
+    game.has_dropped, game.payment_count, game.spent = False, 0, 0
     game.paid_types = -1
     game.mana, game.sure_mana = game.all_mana, game.all_sure_mana
     game.ready = game.supply
@@ -67,6 +67,7 @@ def enter(game: Game, number: int, ready: bool, types: int) -> None:
     game.lands_in_play += source.is_land
     game.types |= source.types
     game.wanted_types |= source.wanted_types
+    game.possible_sets |= source.possible_sets
     game.is_complex |= not source.is_simple
     game.all_mana += source.amount
     game.all_sure_mana += source.sure_amount
@@ -142,17 +143,22 @@ def pays(game: Game, bill: Bill, extra: Extra) -> bool:
     due, total, types = bill
     number, is_ready = extra
     most, least, ready = game.mana, game.sure_mana, game.ready
+    possible_sets = game.possible_sets
     is_complex = game.is_complex | (game.payment_count > 0)
     if number != NO_EXTRA:
         source = game.sources[number]
         is_complex |= not source.is_simple
+        possible_sets |= source.possible_sets
         if is_ready:
             most, least = most + source.amount, least + source.sure_amount
             ready = add(ready, one(source.sets))
-    if least < total <= most and not game.payment_count:
-        least, most = _count_mana(game, types, extra)
-    if most < total:
+    if most < total or above_zero(due) & ~possible_sets:
         return False
+    if least < total:
+        fewest, most = _count_mana(game, types, extra)
+        if most - game.spent < total:
+            return False
+        least = least if game.payment_count else fewest
     if is_complex and not above_zero(due) and least >= total:
         return True
     return pays_one_by_one(game, bill, extra) if is_complex else short(due, ready) == 0
@@ -267,10 +273,11 @@ def _harm(need: Tally, supply: Tally) -> int:
 @routine
 def _least_missed(game: Game, symbol: int, need: Tally, supply: Tally) -> tuple[int, int]:
     """The pooled mana that best pays a symbol, or -1; and the symbols then left unmatched."""
-    choice, least = -1, 2**62
+    choice, least, tried = -1, 2**62, 0
     for unit in range(game.pooled):
         mana = game.pool[unit]
-        if mana & symbol:
+        if mana & symbol and mana != tried:
+            tried = mana
             rest = less(supply, _single(mana))
             # Fewest symbols left unmatched, then fewest sets short, then the least flexible mana.
             loss = _harm(need, rest) << 16 | count_bits(short(need, rest)) << 8 | count_bits(mana)
@@ -303,5 +310,6 @@ def record_payment(game: Game, cost: Cost, types: int) -> None:
     payment.symbols, payment.after = cost.symbols, game.permanents
     game.payment_count += 1
     game.paid_types &= types
+    game.spent += cost.total
     game.mana -= cost.total
     game.sure_mana -= cost.total

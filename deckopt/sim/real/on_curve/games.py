@@ -13,7 +13,8 @@ from deckopt.sim.real.matching import Tally, above_zero, add, helps, less, one, 
 from deckopt.sim.real.on_curve import moves, state
 from deckopt.sim.real.on_curve.board import NO_EXTRA, Extra, is_met, is_met_with, pays, planned
 from deckopt.sim.real.on_curve.catches import end_turn
-from deckopt.sim.real.on_curve.library import deal, study_list
+from deckopt.sim.real.on_curve.cells import Survey, sort_game
+from deckopt.sim.real.on_curve.library import deal, keep, study_list
 from deckopt.sim.real.on_curve.played_out import play_out
 from deckopt.sim.real.on_curve.shortcuts import look_ahead, quick_outcome, study_lands
 from deckopt.sim.real.on_curve.state import Card, Game, Target
@@ -30,53 +31,67 @@ def play_on_curve(
     numbers: tuple[int, int],
     sums: NDArray[np.float64],
     facts: NDArray[np.float64],
-) -> int:
+    survey: Survey,
+) -> None:
     """Add the weights of game g's castable targets, less any prices, to `sums[g % len(sums)]`.
 
     Each target counts its outcomes, but one that weighs nothing is not played for. If `facts` has
-    room, each hand is also played out, and its facts are added up there.
-    Returns how many games had a mulligan.
+    room, each hand is also played out, and its facts are added up there. If `survey` has targets,
+    their cells choose the games that they are played in, and count their outcomes too.
     """
     study_list(game, deck)
     study_lands(game, deck)
-    mulligans = last_turn = 0
+    game.asked_count = 0
     for index in range(len(weights)):
-        last_turn = max(last_turn, game.targets[index].turn if weights[index] else 0)
-    column = numbers[0] % len(sums)
+        game.asked[game.asked_count] = index
+        game.asked_count += weights[index] != 0
+    column, is_survey = numbers[0] % len(sums), len(survey[0]) > 0
     for number in range(numbers[0], numbers[1]):
         deal(game, seed, number)
-        mulligans += game.mulligans > 0
-        look_ahead(game, last_turn)
-        score = _score(game, weights)
+        if is_survey:
+            sort_game(game, survey, number)
+            if not game.asked_count:
+                continue
+        keep(game)
+        if game.asked_count:
+            _play_asked(game)
+        score = 0.0
+        for place in range(game.asked_count):
+            index = game.asked[place]
+            target = game.targets[index]
+            target.games_with[target.outcome] += 1
+            score += weights[index] * (target.outcome & state.CASTABLE)
+            if is_survey:
+                survey[4][target.cell, target.outcome] += 1
         if len(facts):
             score = max(score - play_out(game, facts), 0.0)
         sums[column] += score
         column = column + 1 if column + 1 < len(sums) else 0
-    return mulligans
 
 
-@inlined
-def _score(game: Game, weights: NDArray[np.float64]) -> float:
-    for index in range(len(weights)):
-        target = game.targets[index]
+@routine
+def _play_asked(game: Game) -> None:
+    last_turn = 0
+    for place in range(game.asked_count):
+        last_turn = max(last_turn, game.targets[game.asked[place]].turn)
+    look_ahead(game, last_turn)
+    for place in range(game.asked_count):
+        target = game.targets[game.asked[place]]
         target.outcome = state.UNDECIDED if game.is_logging else quick_outcome(game, target)
-    game.line_family, score = _NO_FAMILY, 0.0
-    for index in range(len(weights)):
-        target = game.targets[index]
+    game.line_family = _NO_FAMILY
+    for place in range(game.asked_count):
+        target = game.targets[game.asked[place]]
         if target.outcome == state.UNDECIDED:
-            target.outcome = _play_for(game, target) if weights[index] else 0
-        target.games_with[target.outcome] += 1
-        score += weights[index] * (target.outcome & state.CASTABLE)
-    return score
+            target.outcome = _play_for(game, target)
 
 
 @routine
 def _play_for(game: Game, target: Target) -> int:
-    """Play up to its turn. If no choice so far was hurried, its family's last line goes on."""
+    """Play up to its turn. Its family's last line goes on, if it would have been the same."""
     need = game.costs[target.first_cost].need
-    if game.line_family != target.family:
+    if game.line_family != target.family or (game.is_hurried and game.line_turn != target.turn):
         moves.begin_line(game, need, target.sought_types, target.turn)
-        game.line_family = target.family
+    game.line_family, game.line_turn = target.family, target.turn
     game.lands_wanted = target.turn
     while game.turn < target.turn:
         ahead = target.turn - game.turn
@@ -190,7 +205,7 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
         )
         if merit > best and moves.is_playable(game, card):
             choice, best = place, merit
-    game.line_family = _NO_FAMILY if is_hurried else game.line_family
+    game.is_hurried |= is_hurried
     return choice
 
 
@@ -231,9 +246,10 @@ def _helper_within_reach(game: Game, place: int) -> int:
         for held in range(game.spell_count):
             card = game.cards[game.spells[held]]
             due, total = game.costs[card.cost].due, game.costs[card.cost].total
-            is_needed = total > game.mana or short(due, ready) != 0
-            if is_needed and total <= game.mana + land.gain and short(due, with_it) == 0:
-                best = max(best, card.help * (not card.is_ritual))
+            if card.help <= best or card.is_ritual or total > game.mana + land.gain:
+                continue
+            if (total > game.mana or short(due, ready) != 0) and short(due, with_it) == 0:
+                best = card.help
     return best
 
 
@@ -251,8 +267,5 @@ def _cast_helper(game: Game, need: Tally, types: int, least_help: int) -> bool:
         if merit > best and pays(game, (cost.due, cost.total, card.types), (NO_EXTRA, False)):
             choice, best = place, merit
     if choice >= 0:
-        card = game.cards[game.spells[choice]]
-        if card.scries or card.digs:  # What it picks depends on the target's turn.
-            game.line_family = _NO_FAMILY
         moves.resolve(game, choice, need, types)
     return choice >= 0

@@ -9,7 +9,7 @@ from deckopt.sim.real import matching
 from deckopt.sim.real.matching import Tally, above_zero, add, less, one, short
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.state import Game
-from deckopt.sim.real.shuffle import lay_out, reshuffle, restart, slot_at
+from deckopt.sim.real.shuffle import lay_out, reshuffle, restart, settle, slot_at
 
 _ALL_GAME = 2**62  # Later than any line.
 
@@ -48,7 +48,7 @@ def study_list(game: Game, deck: NDArray[np.int64]) -> None:
 
 @routine
 def deal(game: Game, seed: int, number: int) -> None:
-    """Shuffle and mulligan. Which lands go to the bottom is left to each line of play."""
+    """Shuffle and mulligan, until there is a hand to `keep`."""
     for depth in range(HAND):  # The last game's hand goes back.
         game.gone[game.shuffle.order[depth]] = 0
     game.draws_first = game.first_draws[restart(game.shuffle, seed, number)]
@@ -56,18 +56,20 @@ def deal(game: Game, seed: int, number: int) -> None:
     while True:
         drawn, least_lands, most_lands, kept, spells_kept = game.attempts[game.mulligans]
         reshuffle(game.shuffle, drawn)
+        settle(game.shuffle, drawn)
         lands = 0
         for depth in range(drawn):
-            lands += game.cards[game.shuffle.kind_at[slot_at(game.shuffle, depth)]].is_land
+            lands += game.cards[game.shuffle.kind_at[game.shuffle.order[depth]]].is_land
         if least_lands <= lands <= most_lands:
             break
         if lands < least_lands and game.has_boosts and _as_good_as(game, drawn) >= least_lands:
             break
         log(game, state.MULLIGANS, lands)
         game.mulligans += 1
-    spells_to_bottom = min(drawn - kept, max(0, drawn - lands - spells_kept))
-    game.lands_to_bottom = drawn - kept - spells_to_bottom
-    _keep(game, drawn, spells_to_bottom)
+    game.dealt, game.kept_lands = drawn, lands
+    game.spells_to_bottom = min(drawn - kept, max(0, drawn - lands - spells_kept))
+    game.lands_to_bottom = drawn - kept - game.spells_to_bottom
+    game.hands[game.mulligans * (HAND + 1) + lands] += 1
 
 
 @routine
@@ -86,10 +88,11 @@ def _as_good_as(game: Game, drawn: int) -> int:
     return lands + halves // 2
 
 
-@inlined
-def _keep(game: Game, drawn: int, spells_to_bottom: int) -> None:
+@routine
+def keep(game: Game) -> None:
+    """Which lands go to the bottom is left to each line of play."""
     lands = spells = 0
-    for depth in range(drawn):
+    for depth in range(game.dealt):
         slot = game.shuffle.order[depth]
         kind = game.shuffle.kind_at[slot]
         game.gone[slot] = _ALL_GAME
@@ -97,7 +100,7 @@ def _keep(game: Game, drawn: int, spells_to_bottom: int) -> None:
         lands += game.cards[kind].is_land
         spells += 1 - game.cards[kind].is_land
         log(game, state.KEEPS, kind)
-    for _ in range(spells_to_bottom):
+    for _ in range(game.spells_to_bottom):
         most_expensive = 0
         for place in range(spells):
             rank = game.cards[game.opening_spells[place]].rank
@@ -106,7 +109,7 @@ def _keep(game: Game, drawn: int, spells_to_bottom: int) -> None:
         log(game, state.BOTTOMS, game.opening_spells[most_expensive])
         spells -= 1
         game.opening_spells[most_expensive] = game.opening_spells[spells]
-    game.dealt, game.kept_lands, game.kept_spells = drawn, lands, spells
+    game.kept_spells = spells
 
 
 @inlined

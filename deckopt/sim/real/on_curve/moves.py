@@ -44,6 +44,7 @@ _TIE_BITS = 7  # Room for a count of sets.
 def begin_line(game: Game, need: Tally, sought_types: int, lands_wanted: int) -> None:
     game.sought_types, game.lands_wanted = sought_types, lands_wanted
     game.turn = game.drops = game.life = game.owed_draws = 0
+    game.is_hurried = False
     take_up_lands(game, need)
     for place in range(game.land_count if game.has_boosts or game.is_played_out else 0):
         hold_uses(game, game.lands[place])
@@ -212,6 +213,7 @@ def resolve(game: Game, place: int, need: Tally, types: int) -> None:
 def _select(game: Game, card: Card, need: Tally, types: int) -> None:
     """Scry, or look at some cards and take the best."""
     end, view = game.next_card, outlook(game, need, types, -1)
+    game.is_hurried |= game.lands_in_play + game.land_count + card.takes >= game.lands_wanted
     for _ in range(card.scries + card.digs):
         end = min(next_in_library(game, end) + 1, game.shuffle.size)
     for _ in range(card.takes):

@@ -70,6 +70,7 @@ class Source:
     wanted_types: int  # Those that its conditions look for.
     sets: int  # Of `makes`.
     best_sets: int  # In the best case: with `instead` too.
+    possible_sets: int  # Even where `instead` loses mana.
 
     # Its catch, if it has one: see `cards.effects.fine_print`.
     works_when_new: bool
@@ -170,7 +171,8 @@ class Target:
     checks: int
     last_land_checks: int  # The last land must count for one, if it pays a coloured symbol.
     is_provable: bool  # By its checks, and with one mana from each land.
-    outcome: int  # In this game.
+    outcome: int  # In this game,
+    cell: int  # and its place among the `cells`.
     games_with: Annotated[Array[int], UNDECIDED]  # By outcome.
 
 
@@ -236,15 +238,24 @@ class Game:
     mulligans: int
     dealt: int
     lands_to_bottom: int
+    spells_to_bottom: int
     kept_lands: int
     kept_spells: int
     opening_lands: Annotated[Array[Byte], HAND]
     opening_spells: Annotated[Array[Byte], HAND]
     seen: Annotated[Array[Seen], limits.TURNS + 1]
+    top: Annotated[Array[Byte], ROOM]  # The kinds in the order of the shuffle,
+    lands_among: Annotated[Array[Byte], ROOM]  # and the lands among the first so many.
+    asked_count: int
+    asked: Annotated[Array[Short], COSTS]  # The targets that it is played for.
+    # The hands kept in all games so far: by mulligans, then by lands.
+    hands: Annotated[Array[int], (HAND + 2) * (HAND + 1)]
 
     # One line of play: one of the ways in which that shuffle is played out.
     line: int  # Its number, which only ever grows.
-    line_family: int  # The targets that can go on from it.
+    line_family: int  # The targets that can go on from it:
+    line_turn: int  # those of the turn that it was played for,
+    is_hurried: bool  # and later ones, unless that turn has swayed a choice.
     gone: Annotated[Array[int], ROOM]  # By slot: the last line in which it left the library.
     turn: int
     is_played_out: bool  # Every spell is cast, and none is a target.
@@ -267,6 +278,7 @@ class Game:
     all_mana: int  # At most, were every source ready,
     all_sure_mana: int  # and at least.
     supply: Tally  # Of every source.
+    possible_sets: int  # Those of any source.
     is_complex: bool  # Some source is not simple, so `supply` is only a guide.
 
     # One turn.
@@ -276,6 +288,7 @@ class Game:
     mana: int  # Still unspent at most,
     sure_mana: int  # and at least.
     ready: Tally  # Of the sources that can be tapped.
+    spent: int
     payment_count: int
     payments: Annotated[Array[Payment], ROOM]
     paid_types: int  # Those that all of the spells paid for share.

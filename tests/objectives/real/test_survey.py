@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from deckopt.objectives.real.on_curve.survey import Survey
+from deckopt.objectives.real.on_curve.targets import Chances
+from tests.objectives.real.exact import karsten
+
+TRON = dict.fromkeys(["Urza's Mine", "Urza's Power Plant", "Urza's Tower", "Expedition Map"], 4)
+TRON |= {"Forest": 6, "Chromatic Star": 6, "Karn Liberated": 4, "{2}{G}": 28}
+FLOW = {"Island": 7, "Tranquil Cove": 4, "Scalding Tarn": 3, "Plains": 2, "Ponder": 4}
+FLOW |= {"Preordain": 8, "Llanowar Elves": 2, "Sol Ring": 2, "{1}{W}{U}": 14, "{3}{U}": 14}
+
+
+def surveyed(objective, deck, games, seed=0, plays_all=False):
+    survey = Survey(objective.targets, deck, games, plays_all)
+    while dealt := survey.next_round():
+        survey.add(*survey.play(seed, dealt))
+    return survey.chances()
+
+
+def counted(objective, deck, games):
+    return Chances.counted(objective.targets.count(deck, 99, range(games)), games)
+
+
+def test_the_stated_error_holds_its_rate_against_an_exact_value(bind):
+    objective, deck = bind({"{2}{U}{U}": 35, "Island": 14, "Mountain": 11})
+    found = [surveyed(objective, deck, 200_000, seed) for seed in range(100)]
+    z = np.array([(each.castable - karsten(14, 25, 60, 2, 4)[0]) / each.se for each in found])
+    assert max(each.se[0] for each in found) <= 0.5 / np.sqrt(200_000)
+    assert max(each.games for each in found) < 100_000
+    assert np.sum(abs(z) > 1.96) <= 10
+    assert (z.mean(), z.std()) == (pytest.approx(0, abs=0.35), pytest.approx(1, abs=0.2))
+
+
+@pytest.mark.parametrize("cards", [TRON, FLOW])
+def test_the_stated_error_holds_its_rate_where_most_games_are_not_played(bind, cards):
+    objective, deck = bind(cards)
+    found = [surveyed(objective, deck, 15_000, seed) for seed in range(50)]
+    chances, se = np.array([(each.castable, each.se) for each in found]).swapaxes(0, 1)
+    plain = counted(objective, deck, 250_000)
+    is_open = (plain.castable > 0.02) & (plain.castable < 0.98)
+    ratios = chances.std(axis=0, ddof=1)[is_open] / se.mean(axis=0)[is_open]
+    assert ratios == pytest.approx(np.ones(is_open.sum()), abs=0.3)
+    margin = 4 * np.hypot(plain.se, se.mean(axis=0) / np.sqrt(len(found)))
+    assert np.all(abs(chances.mean(axis=0) - plain.castable) <= margin)
+
+
+@pytest.mark.parametrize("plays_all", [False, True])
+@pytest.mark.parametrize(
+    ("more", "options"),
+    [
+        ({}, {"mulligan": "paris", "start": "both"}),
+        ({}, {"players": 4}),
+        ({}, {"smoothing": "arena"}),
+        ({"Shatterskull Smashing": 8}, {"smoothing": "arena"}),
+        ({"Island": 60}, {"mulligan": "none"}),
+    ],
+)
+def test_every_way_to_deal_gives_the_chances_of_plain_games(bind, more, options, plays_all):
+    objective, deck = bind(FLOW | more, **options)
+    found = surveyed(objective, deck, 30_000, plays_all=plays_all)
+    plain = counted(objective, deck, 30_000)
+    assert np.all(abs(found.castable - plain.castable) <= 4 * np.hypot(found.se, plain.se))
+    assert found.every_drop == pytest.approx(plain.every_drop, abs=0.016)
+    assert found.both == pytest.approx(plain.both, abs=0.016)
+    assert found.mulligans == pytest.approx(plain.mulligans, abs=0.016)
+
+
+def test_what_is_sure_stays_sure_even_when_the_library_runs_out(bind):
+    objective, deck = bind({"Island": 7, "{U}": 1, "{R}": 1, "{9}": 1}, mulligan="none")
+    assert surveyed(objective, deck, 400_000).castable.tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize("cards", [TRON | {"{6}": 2, "{8}": 2, "{10}": 2}, FLOW | {"{1}{U}": 2}])
+def test_a_spell_fares_the_same_whichever_others_are_played_for(bind, cards):
+    """So a line may serve several, and a survey may leave any of them out."""
+    objective, deck = bind(cards)
+    targets, games = objective.targets, range(5000)
+    alone = np.zeros((len(objective.spells), 1))
+    for weights, sums in zip(np.eye(len(alone)), alone, strict=True):
+        targets.score(targets.new_game(), deck, 0, games, weights, sums)
+    assert alone.ravel().tolist() == targets.count(deck, 0, games).castable.tolist()
