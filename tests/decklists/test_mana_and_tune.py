@@ -37,7 +37,7 @@ def test_mana_gives_the_exact_figures(cli, write_list):
     assert spell["castable"] == pytest.approx(castable, abs=4 * spell["se"])
     assert spell["castable_given_lands"] == pytest.approx(given_lands, abs=4 * spell["se"])
     assert data["land_drops"][2]["probability"] == pytest.approx(castable / given_lands, abs=0.006)
-    assert data["mulligan_rate"] == pytest.approx(0.1440, abs=0.003)
+    assert data["mulligan_rate"] == pytest.approx(0.139777, abs=0.003)
     assert (data["weakest_colour"], data["partly_modelled"]) == ("U", [])
 
 
@@ -62,7 +62,7 @@ def test_by_default_mana_stops_at_its_margin_whatever_the_workers(cli, write_lis
     assert spell["castable_given_lands"] == pytest.approx(given_lands, abs=0.004)
     assert data["land_drops"][2]["probability"] == pytest.approx(castable / given_lands, abs=0.002)
     assert data["colours"][0]["loss"] == pytest.approx(castable / given_lands - castable, abs=0.015)
-    assert data["mulligan_rate"] == pytest.approx(0.1440, abs=0.0001)
+    assert data["mulligan_rate"] == pytest.approx(0.139777, abs=1e-6)
     one_colour = printed(cli("mana", write_list({"Cancel": 35, "Island": 25}), "--json"))
     assert (one_colour["colours"][0]["loss"], one_colour["weakest_colour"]) == (0, None)
 
