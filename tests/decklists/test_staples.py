@@ -13,6 +13,7 @@ from tests.real_cards import FETCH, TAPPED, face, land
 from tests.tricky_cards import ANY, EVERY_CARD, fetch, legal, typed, urza
 
 C = "{T}: Add {C}."
+SEARCH = "Search your library for a"
 LANDS = [
     (land("Waste", f"{C}\n{{T}}, Sacrifice this land: Destroy target nonbasic land."), 20),
     (land("Tomb", "{T}: Add {C}{C}. This land deals 2 damage to you."), 80),
@@ -55,8 +56,9 @@ KINDS = {
     "Bear": ("{1}{G}", "Creature — Bear"),
     "Wrath": ("{2}{B}{B}", "Sorcery"),
     "Drain": ("{B}", "Sorcery", "Target player loses life equal to the Swamps you control."),
+    "Growth": ("{1}{G}", "Sorcery", f"{SEARCH} basic land card, put it onto the battlefield."),
     "Prism": ("{2}", "Artifact", f"{{1}}, {{T}}: {ANY}"),
-    "Rotation": ("{G}", "Instant", "Search your library for a land card, put it into your hand."),
+    "Rotation": ("{G}", "Instant", f"{SEARCH} land card, put it into your hand."),
 }
 
 
@@ -115,3 +117,8 @@ def test_lands_with_a_catch_that_the_game_misses_stay_out(base):
 
 def test_spells_that_count_swamps_bring_no_dual_of_another_colour(base):
     assert base(Drain=4, Wrath=5)[0]["Marsh"] == 0
+
+
+def test_spells_that_search_for_basics_get_enough_of_them(base):
+    lands, _ = base(Growth=2, Rogue=3, Burn=3, Wrath=1)
+    assert lands["Forest"] + lands["Swamp"] + lands["Mountain"] >= 6

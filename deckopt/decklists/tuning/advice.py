@@ -260,10 +260,10 @@ def _diff(before: Counter[str], after: Counter[str]) -> str:
 
 
 def _gain(gain: float, margin: float, is_chance: bool) -> str:
-    scale, unit = (100, " %") if is_chance else (1, "")
+    scale, unit = (100, " points") if is_chance else (1, "")
     gain, margin = scale * gain, scale * margin
     decimals = min(max(1, -math.floor(math.log10(margin or 0.1))), 4)
-    return f"{gain:+.{decimals}f}{unit} ± {margin:.{decimals}f}".replace("-", "−")
+    return f"{gain:+.{decimals}f} ± {margin:.{decimals}f}{unit}".replace("-", "−")
 
 
 def _decklist(listing: Listing, before: Counter[str], after: Counter[str]) -> str:

@@ -25,14 +25,16 @@ _BASICS = 0.5, 0.25, 0.1  # The first few of a colour: they survive Blood Moon, 
 _FIXING = 0.7  # Each of the first few lands that give a second colour, even tapped.
 _CHANNEL = 0.45
 # A creature land, up to a share of the lands, in a deck with lands to spare and few colours.
-_CREATURE, _ENOUGH_CREATURES, _MANY_LANDS = 0.4, 0.09, 0.38
+_CREATURE, _ENOUGH_CREATURES = 0.4, 0.09
+_MANY_LANDS = {0: 0.33, 1: 0.33, 2: 0.38}  # Of the deck, by its number of colours.
 _ASKED_TYPE = 3  # Times the share of the deck that asks for it.
 _SECOND_COPY = 0.04  # Of a name, so that equals come in sets.
 _STAYS = 0.06  # For a copy that the list has, so that nothing is swapped for its like.
 # Fetch lands and the duals that they find give the colours for whatever the hand turns out to need.
 _TYPED_DUAL, _FETCH, _FETCHED_DUAL = 0.1, 0.4, 0.35
 _NARROW = 0.4  # Off a fetch land, times the share of the deck's targets that it cannot find.
-_TO_FETCH = 0.7  # One land that surveils, or for domain a Triome.
+_TO_FETCH = 0.7, 0.45  # Two different lands that surveil, or for domain Triomes.
+_RAINBOW = 0.3  # Off a land that pays life for each colour, where fetch lands pay only once.
 _TWO_COLOURS = 0.4  # The share of all that which such a deck gains, unless its spells like fetches.
 _FETCHES_A_DUAL = 2.5
 _ENOUGH_FIXING, _SOME_FETCHES, _MOST_FETCHES = 0.2, 0.2, 0.42  # As shares of the lands.
@@ -74,6 +76,8 @@ class Habits:
             lambda land: len(land.words & LAND_TYPES.keys()) > 1 and not land.enters_tapped
         )
         self._is_quick = self._which(lambda land: bool(land.finds and land.finds.tapped is False))
+        self._rainbows = self._which(lambda land: land.life > 0 and len(land.mana_colours) > 4)
+        self._rainbows &= self._is_quick.sum() > 2 and self._colours < 4 and not real.is_singleton
         self._fixes = self._which(
             lambda land: (
                 bool(land.finds) or len(estimate.colours & set().union(*chain(*land.choices))) > 1
@@ -81,7 +85,7 @@ class Habits:
         )
         self._channels = np.array([is_channel_land(real, name) for name in names])
         self._creatures = np.array([creature_cost(real.card(name)) is not None for name in names])
-        self._creatures &= self._colours <= 2 and count >= _MANY_LANDS * real.full_size
+        self._creatures &= count >= _MANY_LANDS.get(self._colours, 1) * real.full_size
         self._creatures &= not real.is_singleton  # Three opponents have blockers and 40 life.
         self._channels &= np.array(list(map(self._share, lands))) > 0
         self._to_fetch = self._which(
@@ -100,7 +104,7 @@ class Habits:
         # The first copy of each is worth the most.
         creatures = (decks[:, self._creatures] ** 0.8).sum(axis=1)
         points += _CREATURE * np.minimum(creatures, _ENOUGH_CREATURES * self._count)
-        points += self._for_fetching(decks)
+        points += self._for_fetching(decks) - _RAINBOW * (decks @ self._rainbows)
         for kind, share in self._asked.items():
             having = self._estimate.with_type(decks * self._types, kind)
             points += _ASKED_TYPE * share * self._fading(having)
@@ -138,7 +142,8 @@ class Habits:
         findable = np.maximum(decks @ finds.any(axis=0), 1)[:, np.newaxis]
         points -= _NARROW * (fetches * (1 - targets / findable)).sum(axis=1)
         is_found = fetches @ finds[:, self._to_fetch] >= _SOME_FETCHES * self._count
-        total: Scores = points + _TO_FETCH * (is_found & (decks[:, self._to_fetch] > 0)).any(axis=1)
+        found = (is_found & (decks[:, self._to_fetch] > 0)).sum(axis=1)
+        total: Scores = points + np.cumsum([0, *_TO_FETCH])[found.clip(0, len(_TO_FETCH))]
         return total
 
     def _fading(self, lands: Scores) -> Scores:

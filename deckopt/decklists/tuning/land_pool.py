@@ -19,7 +19,7 @@ _TRIBAL = 0.75  # Of the creatures, of one type.
 _ASKED_FOR = 0.04  # Of the deck, for a land type that its spells name to matter.
 _COUNTS_ARTIFACTS = (
     r"(?i)affinity for artifacts|metalcraft|improvise|each artifact you"
-    r"|(?:more|number of) artifacts"
+    r"|(?:more|number of) artifacts|enchant artifact|spell, sacrifice an artifact\."
 )
 _LIKES_FETCHES = re.compile(
     r"Landfall|Delirium|Delve|Revolt|Threshold|Escape|land you control enters|card types among"
@@ -169,6 +169,8 @@ def _is_of_use(real: RealDeck, name: str, colours: Set[str], asked: Set[str]) ->
     land, text = real.played(name), real.card(name).faces[0].oracle_text or ""
     if land.instead and land.instead.only and not _suits_restricted(real, land.instead.only, text):
         return False
+    if land.life > 2:
+        return False  # Tarnished Citadel.
     if land.life and not land.without and len(land.mana_colours) > len(colours) <= 2:
         return False  # Mana Confluence pays for colours that the deck does not have.
     if land.finds and re.match(r"[^.]* enters (the battlefield )?tapped\.", text):

@@ -182,6 +182,9 @@ def _floors(real: RealDeck, ranges: Ranges, count: int, free: list[str]) -> list
             )
             found = [other for other, land in lands.items() if search.can_find(land)]
             groups.append((found, min(demand[search.lands], round(_MOST_SOUGHT * count))))
+    if not real.land_count:  # With no lands to go by, each search gets its targets.
+        possible = [(names, min(n, sum(ranges[name][1] for name in names))) for names, n in groups]
+        return [Floor(names, least) for names, least in possible if least]
     for kind in land_pool.asked_types(real):
         having = [name for name, land in lands.items() if kind in land.words]
         finding = [

@@ -16,7 +16,6 @@ from deckopt.decklists.tuning.land_pool import asked_types, has_a_use, is_safe
 _COLOURED_LANDS = 6  # That any coloured deck needs. One more for each further colour,
 _FOR_ONE_DROPS = 14  # and these times the share of coloured one-drops.
 _WITH_A_BASIC = r"(?i)unless (basic land|basic|Plains|Island|Swamp|Mountain|Forest)( or \w+)?"
-_MANY_FILTERS = 0.15  # Of the spells. Then four coloured lands are enough.
 _MAIN_COLOUR = 0.4  # Of the spells.
 _SOUGHT_AFTER = 1.0  # Dollars. The price is the one hint in the data of what an ability is worth.
 
@@ -35,7 +34,9 @@ class Spells:
             lambda card: "Creature" in card.types and card.mana_value <= 3
         )
         self.mana_creatures = self.saying(r"^.*Creature(?s:.*): Add ")
-        self.filters = self.saying(r"^Artifact\n(?s:.*)\{[12T]\}: Add one mana of any color")
+        filters = self.share(_is_filter)
+        # Such a deck casts its coloured spells from colourless lands.
+        self.is_tron = filters >= 0.1 and self.saying("for a land card") >= 0.08
         self.fast_mana = self.share(_is_fast_mana)
         # Those that a land of two colourless mana brings out a turn early.
         self.sped_up = self.share(_is_mostly_generic)
@@ -54,8 +55,7 @@ class Spells:
     def spare_lands(self) -> int:
         """Those that need make no colour."""
         needed = _COLOURED_LANDS + self.colours - 1 + _FOR_ONE_DROPS * self.one_drops
-        is_filtered = self.filters >= _MANY_FILTERS
-        return self.lands - round(4 if is_filtered else needed * min(3 * self.coloured, 1))
+        return self.lands - round(3 if self.is_tron else needed * min(3 * self.coloured, 1))
 
 
 def _text(card: Card) -> str:
@@ -69,6 +69,11 @@ def _symbols(card: Card) -> int:
 def _is_fast_mana(card: Card) -> bool:
     is_quick = card.mana_value == 0 or bool({"Instant", "Sorcery"} & set(card.types))
     return (is_quick and "Add " in _text(card)) or "from your hand: Add" in _text(card)
+
+
+def _is_filter(card: Card) -> bool:
+    is_rock = card.types == {"Artifact"} and card.mana_value > 0
+    return is_rock and ": Add one mana of any color" in _text(card)
 
 
 def _is_mostly_generic(card: Card) -> bool:
@@ -96,13 +101,11 @@ def _artifact_finders(spells: Spells) -> int:
 
 def _urza_lands(spells: Spells) -> int:
     """With few coloured spells a trial finds them too. It misjudges those cast through filters."""
-    has_tutors = spells.saying(r"for a land card") >= 0.09
-    is_suited = has_tutors and spells.filters >= _MANY_FILTERS and not spells.is_commander
-    return 4 * (is_suited and spells.spare_lands >= 12)
+    return 4 * (spells.is_tron and spells.spare_lands >= 12 and not spells.is_commander)
 
 
 def _for_big_colourless(spells: Spells) -> int:
-    return 4 * (spells.share(lambda card: card.mana_value >= 7 and not card.colours) >= 0.22)
+    return 4 * (spells.share(lambda card: card.mana_value >= 7 and not card.colours) >= 0.17)
 
 
 def _for_creatures(spells: Spells) -> int:
@@ -118,7 +121,7 @@ def _for_devotion(spells: Spells) -> int:
 
 
 def _for_rituals(spells: Spells) -> int:
-    return 4 * (spells.fast_mana >= 0.25 and spells.one_drops <= 0.15 and spells.lands >= 14)
+    return 4 * (spells.fast_mana >= 0.25 and spells.one_drops <= 0.2 and spells.lands >= 14)
 
 
 def _land_destroyers(spells: Spells) -> int:
@@ -150,6 +153,11 @@ _STAPLES = [
     Staple(r"\n\{T\}: Add \{.\} for each creature you control", _for_creatures, "your creatures"),
     Staple(r"mana of that color equal to your devotion", _for_devotion, "your devotion"),
     Staple(r"depletion counter from [^:]*: Add \{.\}\{.\}", _for_rituals, "one big turn", kinds=2),
+    Staple(
+        r"draws three cards, then discards three",
+        lambda spells: 4 * (spells.saying(r"Dredge \d") >= 0.15),
+        "dredging",
+    ),
     Staple(
         r"^Land Creature — Forest",
         lambda spells: spells.saying(r"for a (green )?creature card with mana value X") >= 0.07,
