@@ -97,13 +97,16 @@ class _Terminal:
         self.child.expect(pexpect.TIMEOUT, timeout=seconds)
         self.child.expect("(?s).*")
 
-    def key_times(self) -> list[float]:
-        """Up and down the jobs of a study: each key brings another form."""
-        times = []
+    def try_keys(self) -> tuple[float, str]:
+        """Up and down the jobs of a study: each key brings another form. The worst, and more."""
+        times, before = [], self.processor_seconds
         for key, job in [(_DOWN, "compare"), (_UP, "run")] * 8:
             self.idle(0.15)
             times.append(self.seconds_to(f"Settings of {job}", key))
-        return times
+        each = (self.processor_seconds - before) / len(times)
+        return max(
+            times
+        ), f"median {statistics.median(times):.3f} s, {each:.3f} s of processor time"
 
     @property
     def processor_seconds(self) -> float:
@@ -113,20 +116,15 @@ class _Terminal:
 
 
 def _opening(folder: str) -> Row:
-    def seconds(*arguments: str) -> float:
+    def seconds(*arguments: str) -> tuple[float, float]:
         terminal = _Terminal(list(arguments), folder)
         with closing(terminal.child):
-            return terminal.seconds_to("Paste a decklist")
+            return terminal.seconds_to("Paste a decklist"), terminal.processor_seconds
 
-    own, least = map(
-        min,
-        zip(
-            *((seconds("-m", "deckopt"), seconds("-c", _EMPTY_APP)) for _ in range(5)), strict=True
-        ),
-    )
-    return Row(
-        "The dashboard opens", own, "s", 1, detail=f"a Textual app of one line: {least:.2f} s"
-    )
+    tries = [(seconds("-m", "deckopt"), seconds("-c", _EMPTY_APP)) for _ in range(5)]
+    (own, spent), (least, least_spent) = map(min, zip(*tries, strict=True))
+    detail = f"{spent:.2f} s of processor time; an empty app {least:.2f} s and {least_spent:.2f} s"
+    return Row("The dashboard opens", own, "s", 1, detail=detail)
 
 
 def _during_a_run(folder: str) -> list[Row]:
@@ -137,10 +135,10 @@ def _during_a_run(folder: str) -> list[Row]:
         terminal.seconds_to("Paste a decklist")
         terminal.seconds_to("objective.game", "/long.toml\r")
         terminal.idle(2)
-        times = {"no job": terminal.key_times()}
+        times = {"no job": terminal.try_keys()}
         terminal.seconds_to("getting ready", "\r")
         terminal.seconds_to("Results", _ESCAPE)
-        times["compiling"] = terminal.key_times()
+        times["compiling"] = terminal.try_keys()
         terminal.seconds_to("Choose", _ESCAPE)
         terminal.seconds_to("Heat map", _UP + "\r")
         terminal.idle(2)
@@ -149,15 +147,13 @@ def _during_a_run(folder: str) -> list[Row]:
         share = 100 * (terminal.processor_seconds - before) / _WATCHED_SECONDS
         terminal.seconds_to("Results", _ESCAPE)
         terminal.seconds_to("Start", _DOWN + "\r")
-        times["a search"] = terminal.key_times()
-    facts = {
-        k: f"median {statistics.median(t):.3f} s, worst {max(t):.3f} s" for k, t in times.items()
-    }
-    idle, work = f"with no job: {facts['no job']}", "The dashboard's slowest key of 16, during"
+        times["a search"] = terminal.try_keys()
+    worst, facts = times.pop("no job")
+    idle, work = f"with no job {worst:.3f} s, {facts}", "The dashboard's slowest key of 16, during"
     return [
         *(
-            Row(f"{work} {k}", max(times[k]), "s", 0.1, detail=f"{facts[k]}; {idle}")
-            for k in ("compiling", "a search")
+            Row(f"{work} {job}", t, "s", 0.1, detail=f"{f}; {idle}")
+            for job, (t, f) in times.items()
         ),
         Row("The dashboard's share of one core, with a heat map at 140 × 45", share, "%", 5),
     ]

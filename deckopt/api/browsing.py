@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -33,7 +34,7 @@ _SUBJECT_OF = {
 }
 _LIST_SUFFIXES = {".txt", ".csv", ".dec", ".dek", ".dck", ".cod", ".mwdeck", ".ydk"}
 _NO_LIST = re.compile(r"(?i)\.|readme|licen[cs]e|requirements")
-_COUNT_COLUMN = re.compile(r"(?i)\b(count|quantity|qty|amount)\b")
+_COUNT_COLUMN = re.compile(rb"(?i)\b(count|quantity|qty|amount)\b")
 _LATEST_RUNS = 200
 
 
@@ -58,13 +59,18 @@ def decklists() -> list[Entry]:
 def studies() -> list[Entry]:
     """Those in the current folder, and then the bundled ones by subject."""
     own = [_file("study", _OWN_STUDIES, **row) for row in catalogue.local_studies()]
+    return own + _bundled()
+
+
+@cache
+def _bundled() -> list[Entry]:
     bundled = []
     for name, path in catalogue.bundled().items():
         table = tomllib.loads(path.read_text("utf-8"))
         played = table["objective"].get("game", table["objective"].get("name"))
         subject = _SUBJECT_OF.get(played, _CURVES)
         bundled.append(Entry("study", subject, name, table["title"], table.get("question", "")))
-    return own + sorted(bundled, key=lambda entry: (_SUBJECTS.index(entry.group), entry.title))
+    return sorted(bundled, key=lambda entry: (_SUBJECTS.index(entry.group), entry.title))
 
 
 def runs() -> list[Entry]:
@@ -123,9 +129,9 @@ def _looks_like_a_list(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix not in _LIST_SUFFIXES or _NO_LIST.match(path.name):
         return False
-    with suppress(OSError, InputError):
-        # Card ratings and our own exports are tables too.
-        return path.is_file() and (
-            suffix != ".csv" or bool(_COUNT_COLUMN.search(files.read_text(path)[:500]))
-        )
+    with suppress(OSError):
+        if suffix != ".csv" or not path.is_file():
+            return path.is_file()
+        with path.open("rb") as file:  # Card ratings and our own exports are tables too.
+            return bool(_COUNT_COLUMN.search(file.read(500)))
     return False

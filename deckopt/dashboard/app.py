@@ -1,6 +1,7 @@
 """The app that a bare `deckopt` opens. It starts jobs, and says which screen shows them."""
 
 import asyncio
+import gc
 import importlib
 import sys
 from collections.abc import Iterable
@@ -51,7 +52,7 @@ class Dashboard(App[None]):
     def on_ready(self) -> None:
         """What only a job needs is loaded once the first screen is up."""
         self.processes.warm_up()
-        self.run_worker(lambda: importlib.import_module("deckopt.dashboard.result"), thread=True)
+        self.run_worker(_load_the_rest, thread=True)
 
     def on_unmount(self) -> None:
         if self._owns_processes:
@@ -119,6 +120,7 @@ class Dashboard(App[None]):
         except UntrustedCodeError as refusal:
             if not job.subject.is_trusted and await self.trusts(job.subject, refusal):
                 activity.start(job)
+                activity.command = job.command  # Now with --allow-code.
                 await self._see_through(activity, job)
                 return
             error = f"{refusal.fact} It was not run."
@@ -150,7 +152,13 @@ class Dashboard(App[None]):
             self.notify(printable(done), markup=False)
 
 
+def _load_the_rest() -> None:
+    for name in ("watching", "result"):
+        importlib.import_module(f"deckopt.dashboard.{name}")
+
+
 def main(commands: Iterable[click.Command]) -> None:
     app = Dashboard(commands)
+    gc.freeze()  # Else the collector goes through all that was imported, between two keys.
     app.run()
     sys.exit(app.return_code)

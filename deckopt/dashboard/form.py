@@ -25,6 +25,7 @@ class _Editor(Input):
     def __init__(self, form: "Form") -> None:
         self._form = form
         super().__init__(compact=True, select_on_focus=False)
+        self.cursor_blink = False
 
     def watch_value(self, value: str) -> None:
         self._form.take(value)  # At once: a message might come after the cursor has moved on.
@@ -133,8 +134,10 @@ class Form(VerticalScroll, can_focus=False):
             typed, self.editor.placeholder = self._texts(field)
             if typed != self.editor.value:
                 self.editor.value, self.editor.cursor_position = typed, len(typed)
-        line = Region(0, self._line, 1, 1)
-        self.call_after_refresh(self.scroll_to_region, line, animate=False, immediate=True)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self.scroll_to_region(Region(0, self._line, 1, 1), animate=False, immediate=True)
 
     def _texts(self, field: Field) -> tuple[str, str]:
         """What was typed, and what counts without it."""

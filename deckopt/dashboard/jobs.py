@@ -104,6 +104,8 @@ class Job:
     def fields(self) -> list[Field]:
         keys = {each.key: each for each in self.subject.study_keys}
         fields = [each for parameter in self._parameters for each in _fields(parameter)]
+        if self.verb == "eval":
+            keys.pop("search.games", None)  # That is the budget of a search.
         for number, each in enumerate(fields):  # Some options are short for a key.
             name = "name" if each.key == "searcher" else each.key
             own = keys.pop(f"search.{name}", None) or keys.pop(f"goal.{name}", None)

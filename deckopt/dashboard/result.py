@@ -160,8 +160,9 @@ class Result(Screen[None]):
         if tab == LIST:
             self._draw([self._list or ""])
         elif deck is None:
-            warnings = (f"Warning: {text}" for text in self.activity.call.warnings)
-            self._draw([*shown.report(), *warnings])
+            report = list(shown.report())
+            warnings = (text for text in self.activity.call.warnings if text not in report)
+            self._draw([*(f"Warning: {text}" for text in warnings), *report])
         elif tab == DECK:
             self._side.show(partial(_in_two_columns, deck.blocks))
         elif shown.run is None:
