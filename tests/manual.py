@@ -20,6 +20,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COLUMNS = "100"
 _ENTRY = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 _GAP = re.compile(r"^…\n", re.M)
+_TIMED_TABLE = re.compile(r" Seconds *\n(?:.+\n)+")
 
 
 def blocks(page, language):
@@ -49,6 +50,7 @@ def prepare(page, folder):
 
 def words(text):
     """Without what differs from run to run: times, speeds and the names of stored runs."""
+    text = _TIMED_TABLE.sub(lambda table: re.sub(r"(?m) [\d.]+ *$", "", table[0]), text)
     varying = r"[\d.,]+ (?:m?s|min)\b|[\d.,]+ ?\w* games a second|\d{8}-\d{6}[\w-]*"
     return " ".join(re.sub(varying, "", " ".join(text.split())).split())
 

@@ -10,8 +10,7 @@ import pytest
 from tests import manual
 from tests.manual import PAGES, ROOT, blocks
 
-# The tutorial changes its files as it goes, and has a test of its own.
-RUNNABLE = [page for page in PAGES if page.name != "tutorial.md" and blocks(page, "console")]
+RUNNABLE = [page for page in PAGES if blocks(page, "console")]
 
 
 @pytest.fixture
@@ -44,6 +43,13 @@ def test_only_gaps_and_times_may_differ(shown, is_right):
     assert manual.agrees(manual.refreshed(shown, output), output)
 
 
+def test_a_column_of_seconds_may_differ():
+    output = "Regret  Seconds\n0.25  1.50\n\nGap 0.5\n"
+    assert manual.agrees(output.replace("1.50", "0.07"), output)
+    assert not manual.agrees(output.replace("0.25", "0.26"), output)
+    assert not manual.agrees(output.replace("0.5\n", "0.6\n"), output)
+
+
 def test_the_python_page_runs(folder):
     exec("\n".join(blocks(ROOT / "docs/programmers/api.md", "python")), {})
     assert (folder / "curve.html").exists()
@@ -61,7 +67,7 @@ def test_the_notebook_runs_and_shows_its_results(folder, monkeypatch):
 
 
 def test_the_study_page_shows_a_study_that_runs(cli, folder):
-    (folder / "shown.toml").write_text(blocks(ROOT / "docs/writers/studies.md", "toml")[0])
+    (folder / "shown.toml").write_text(blocks(ROOT / "docs/writers/studies.md", "toml")[1])
     assert cli("run", "shown.toml").returncode == 0
 
 

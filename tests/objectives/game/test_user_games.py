@@ -1,7 +1,7 @@
 import json
 import pickle
 import re
-import shlex
+import runpy
 import subprocess
 import sys
 import textwrap
@@ -13,6 +13,7 @@ import pytest
 from deckopt.errors import InputError
 from deckopt.objectives.game.objective import AnyGame
 from deckopt.objectives.objective import Setup
+from tests import manual
 from tests.objectives.game.helpers import bound, exact
 
 HEAD = """\
@@ -195,28 +196,13 @@ def test_a_worker_needs_no_file(own, tmp_path):
     assert expected[0] == pytest.approx(1.6)
 
 
-def test_tutorial(cli, tmp_path, monkeypatch):
-    text = (Path(__file__).parents[3] / "docs/writers/tutorial.md").read_text()
-    files = dict(re.findall(r"as `(\S+)`[^\n]*:\n\n```\w+\n(.*?)```", text, re.DOTALL))
-    assert len(files["ramp.py"].splitlines()) <= 30
+def test_tutorial(tmp_path, monkeypatch):
+    """What its commands print is compared with the rest of the manual."""
+    manual.prepare(manual.ROOT / "docs/writers/tutorial.md", tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    for name, content in files.items():
-        Path(name).write_text(content)
-    commands = [shlex.split(line)[1:] for line in re.findall(r"^deckopt \w+ ramp.*", text, re.M)]
-    assert [command[0] for command in commands] == ["eval", "eval", "replay", "run", "run", "run"]
-    assert "Dragon turn: " in cli(*commands.pop(2)).stdout
-    solved, sampled, *searches = (
-        json.loads(cli(*command, "--json").stdout)["results"][0]["ranking"][0]
-        for command in commands
-    )
-    assert f"The exact score is {solved['score']:.4f}" in text
-    assert abs(sampled["score"] - solved["score"]) < 4 * sampled["se"]
-    for best in searches:
-        assert f"| {', '.join(map(str, best['deck'].values()))} | {best['score']:.4f} |" in text
-    names = {}
-    exec(files["test_ramp.py"], names)
-    names["test_ramp"]()
+    assert len(Path("ramp.py").read_text().splitlines()) <= 30
+    runpy.run_path("test_ramp.py")["test_ramp"]()
 
 
 RECIPES = """
