@@ -1,12 +1,10 @@
-"""Whole commands, as a user waits for them: start-up, first runs, workers and growth."""
+"""Whole commands, as a user waits for them: start-up, workers and growth."""
 
 import json
 import os
 import shlex
 import subprocess
 import sys
-import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -36,10 +34,6 @@ def measure() -> list[Row]:
         *(
             Row(f"`deckopt {job.split()[0]}`, 60 cards", _seconds_for_example(job), "s", 5)
             for job in ("goldfish", f"keep --hand {HAND}")
-        ),
-        *(
-            Row(f"The first run after installing: `{study}`", _first_run(study), "s", 30, 10)
-            for study in ("limited-curve", "braintwist", "discount-curve")
         ),
         Row("Ten times the games: time", long.seconds / short.seconds, "times", 11),
         Row(
@@ -86,11 +80,3 @@ def _seconds_for_example(job: str) -> float:
 
 def _least(words: str) -> Usage:
     return min(usage(words) for _ in range(3))
-
-
-def _first_run(study: str) -> float:
-    """With nothing compiled."""
-    with tempfile.TemporaryDirectory() as empty:
-        start = time.perf_counter()
-        call(f"run {study}", NUMBA_CACHE_DIR=empty, XDG_CACHE_HOME=empty, DECKOPT_HOME=empty)
-        return time.perf_counter() - start

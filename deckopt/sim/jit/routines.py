@@ -50,7 +50,6 @@ def _register(function: Function, attribute: str) -> Function:
         library = builder.module.routines
         context.add_linking_libs([library])
         callee = translation.translate(function, signature, library.context, library.module)
-        callee.linkage = "linkonce_odr"  # The others stay private, which lets LLVM do more.
         arguments = map(Value, signature.args, values)
         return Operations(context, builder).call(callee, signature, list(arguments)).code
 

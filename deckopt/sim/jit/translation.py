@@ -82,7 +82,8 @@ def translate(function: Any, signature: Any, context: Any, module: Any) -> Any:
         result, *parameters = map(context.get_value_type, (signature.return_type, *signature.args))
         shape = ir.FunctionType(status, [result.as_pointer(), error, *parameters])
         defined = ir.Function(module, shape, name)
-        defined.linkage = "internal"
+        # An internal function would be copied into its only caller, and optimised again there.
+        defined.linkage = "linkonce_odr"
         defined.attributes.add(ATTRIBUTES[function])
         _Translator(function, signature, context, defined).run()
     return module.globals[name]
