@@ -129,8 +129,9 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
         return [castability(*side, main, self) for side, main in pairs], changes
 
     def progress(self) -> dict[str, Any]:
-        each = self._games + self._side_games + 2 * self._counted_games
-        budget = max(each * len(self._sides), self.meter.games)  # A survey may deal more.
+        sides = len(self._sides)
+        budget = sides * (self._games + (1 + sides) * self._counted_games)
+        budget = max(budget, self.meter.games)  # A survey deals as many as it finds that it needs.
         return {"budget": budget, "fraction": self.meter.games / budget}
 
     def estimate(self, targets: Targets, deck: Deck) -> Chances:
@@ -179,18 +180,17 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
     def _compare(self) -> tuple[list[Chances], dict[str, Change]]:
         chances, rows = [], []
         for objective, deck in self._sides:
-            names = [*TOTALS, *(objective.names[kind] for kind in objective.spells)]
-
-            def task(batch: int, games: range, side: Any = (objective, deck)) -> Task:
-                return Task(_figures, side[0], (side[1], self._seed, games), len(games))
-
-            columns = len(TOTALS) + 3 * len(objective.spells)
-            sums = self.by_batch(self._games, self._speed, task, columns)
-            _, mulligans, _, _, *spells = sums.sum(axis=1).tolist()
+            names = [objective.names[kind] for kind in objective.spells]
+            sums = self._by_batch(_spells, objective, deck, self._games, 2 + 3 * len(names))
+            _, mulligans, *spells = sums.sum(axis=1).tolist()
             counts = Counts(mulligans, *np.reshape(spells, (3, -1)))
             chances.append(Chances.counted(counts, self._games))
-            estimates = Estimates.from_sums(sums, self._games)
-            rows.append({name: estimates[row] for row, name in enumerate(names)})
+            facts = self._by_batch(_hands, objective, deck, self._side_games, 2)
+            main = Estimates.from_sums(sums, self._games)
+            found = Estimates.join(
+                [main[:2], Estimates.from_sums(facts, self._side_games), main[2:]]
+            )
+            rows.append({name: found[row] for row, name in enumerate([*TOTALS, *names])})
         before, after = rows
         return chances, {
             name: Change(*before[name].mean, *after[name].mean, *(after[name] - before[name]).se)
@@ -198,10 +198,21 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
             if name in after
         }
 
+    def _by_batch(
+        self, play: Callable[..., Scores], objective: OnCurve, deck: Deck, games: int, figures: int
+    ) -> Scores:
+        def task(batch: int, part: range) -> Task:
+            return Task(play, objective, (deck, self._seed, part), len(part))
 
-def _figures(objective: OnCurve, deck: Deck, seed: int, games: range) -> Scores:
-    """Sums of `TOTALS`, and then each of the spells' `Counts`."""
+        return self.by_batch(games, self._speed, task, figures)
+
+
+def _spells(objective: OnCurve, deck: Deck, seed: int, games: range) -> Scores:
+    """Sums of On curve and of the mulligans, and then each of the spells' `Counts`."""
     counts, weights = objective.targets.count(deck, seed, games), objective.weights(deck)
-    facts = objective.targets.play_hands(deck, seed, games)
     on_curve = weights @ counts.castable / max(weights.sum(), 1)
-    return np.concatenate([[on_curve, counts.mulligans, facts[LIFE], facts[DELAYS]], *counts[1:]])
+    return np.concatenate([[on_curve, counts.mulligans], *counts[1:]])
+
+
+def _hands(objective: OnCurve, deck: Deck, seed: int, games: range) -> Scores:
+    return objective.targets.play_hands(deck, seed, games)[[LIFE, DELAYS]]

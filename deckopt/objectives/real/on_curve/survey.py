@@ -4,6 +4,7 @@ The kernel sorts games into `cells` by their `features`, and `stats.double_sampl
 play. The strata go by the lands seen, so their chances are hypergeometric.
 """
 
+from itertools import product
 from math import sqrt
 
 import numpy as np
@@ -113,14 +114,14 @@ class Survey:
     def _strata(self, turn: int) -> Scores:
         """The chance of each stratum on that turn, by group of opening hands."""
         chances, size = np.zeros((len(self._opening), STRATA)), self._game.shuffle.size
+        starts = {self._game.first_draws[0], self._game.first_draws[1]}
         for row, (mulligans, opening) in zip(chances, self._opening, strict=True):
             attempt = Attempt(*self._game.attempts[mulligans])
             left = size - attempt.drawn
-            for dealt in np.flatnonzero(opening).tolist():
-                lands, is_short = self._lands - dealt, dealt < attempt.least_lands
-                for coin in range(2 if 0 <= lands <= left else 0):
-                    draws = min(turn - 1 + self._game.first_draws[coin], left)
-                    for drawn, chance in enumerate(land_chances(draws, lands, left)):
-                        stratum = stratum_of(dealt + drawn, turn, is_short)
-                        row[stratum] += opening[dealt] * chance / 2
+            for (dealt, chance), draws_first in product(enumerate(opening.tolist()), starts):
+                lands, draws = self._lands - dealt, min(turn - 1 + draws_first, left)
+                if chance and 0 <= lands <= left:
+                    for drawn, later in enumerate(land_chances(draws, lands, left)):
+                        stratum = stratum_of(dealt + drawn, turn, dealt < attempt.least_lands)
+                        row[stratum] += chance * later / len(starts)
         return chances

@@ -257,9 +257,12 @@ def _helper_within_reach(game: Game, place: int) -> int:
 def _cast_helper(game: Game, need: Tally, types: int, least_help: int) -> bool:
     """Cast the most helpful spell that can be paid for, if there is one."""
     worst_sets = worst(less(need, game.supply))[0]
-    choice, best = -1, 4 * least_help - 1
+    choice, best, tried = -1, 4 * least_help - 1, -1
     for place in range(game.spell_count):
-        card = game.cards[game.spells[place]]
+        if game.spells[place] == tried:
+            continue
+        tried = game.spells[place]
+        card = game.cards[tried]
         cost = game.costs[card.cost]
         merit = 4 * card.help + 2 * card.is_pending + helps(planned(card, types), worst_sets)
         if card.is_ritual and least_help < state.PAYS_FOR_ITSELF:

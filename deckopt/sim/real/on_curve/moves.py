@@ -175,7 +175,8 @@ def play_land(game: Game, place: int, mode: int, types: int) -> None:
     kind = game.lands[place]
     log(game, state.PLAYS, kind)
     remove_land(game, place)
-    drop_other_uses(game, kind, True)
+    if game.spell_count:
+        drop_other_uses(game, kind, True)
     put_in_play(game, game.cards[kind], mode, types)
     game.has_dropped = True
 
