@@ -10,7 +10,17 @@ import tempfile
 
 from benchmarks.harness import Row
 
-SPEED = ("curves", "games", "mana", "lists", "dashboard", "commands", "explain")
+SPEED = (
+    "curves",
+    "games",
+    "mana",
+    "goldfish",
+    "lists",
+    "dashboard",
+    "commands",
+    "first_runs",
+    "explain",
+)
 SLOW = ("bias", "searchers", "sieve")
 SAMPLERS = ("curves", "games", "mana", "limited")
 
