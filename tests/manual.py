@@ -1,10 +1,12 @@
-"""The commands that the manual shows, and what it shows of their output.
+"""The examples that the manual shows, and what it shows of their output.
 
-A `console` block holds commands after `$ `, each followed by its output, in which a line with
-only `…` stands for lines that are left out. `python -m tests.manual PAGE…` brings that output up
-to date. To show more or less, put in or take out lines: roughly right is enough.
+A `console` block holds commands after `$ `, and a `pycon` block lines of Python after `>>> `. Each
+is followed by its output, in which a line with only `…` stands for lines that are left out.
+`python -m tests.manual PAGE…` brings that output up to date. To show more or less, put in or take
+out lines: roughly right is enough.
 """
 
+import io
 import os
 import re
 import shlex
@@ -12,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir, redirect_stdout
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -19,6 +22,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COLUMNS = "100"
 _ENTRY = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+_PYTHON_ENTRY = re.compile(r"^>>> (.*)\n((?:(?!>>> ).*\n)*)", re.M)
 _GAP = re.compile(r"^…\n", re.M)
 _TIMED_TABLE = re.compile(r" Seconds *\n(?:.+\n)+")
 
@@ -32,6 +36,25 @@ def commands(page):
     for block in blocks(page, "console"):
         for command, shown in _ENTRY.findall(block):
             yield arguments_of(command), shown
+
+
+def untried_commands(page):
+    """The arguments of those in `sh` blocks, which are too slow to run or need a user's files."""
+    for block in blocks(page, "sh"):
+        for command in re.findall(r"(?m)^deckopt (?:.*\\\n)*.*", block):
+            yield arguments_of(command)
+
+
+def run_python(page):
+    """Run all of the page's Python in order. Gives each `>>> ` line, as shown and as it prints."""
+    names = {}
+    for block in blocks(page, "(?:python|pycon)"):
+        if not block.startswith(">>> "):
+            exec(block, names)
+        for line, shown in _PYTHON_ENTRY.findall(block):
+            with redirect_stdout(io.StringIO()) as printed:
+                exec(compile(line, page.name, "single"), names)
+            yield line, shown, printed.getvalue()
 
 
 def arguments_of(command):
@@ -57,11 +80,13 @@ def words(text):
 
 def agrees(shown, output):
     pattern = ".*".join(re.escape(words(part)) for part in _GAP.split(shown))
-    return not shown.strip() or re.fullmatch(pattern, words(output)) is not None
+    return re.fullmatch(pattern, words(output)) is not None
 
 
 def refreshed(shown, output):
     """Each stretch between gaps gives way to the lines of the output that are most like it."""
+    if agrees(shown, output):
+        return shown
     lines, parts, fresh = output.splitlines(keepends=True), _GAP.split(shown), []
     for at, part in enumerate(parts):
         size, is_first, is_last = part.count("\n"), at == 0, at == len(parts) - 1
@@ -76,7 +101,8 @@ def refreshed(shown, output):
         def likeness(span, part=part, lines=lines):
             return SequenceMatcher(None, part.split(), "".join(lines[slice(*span)]).split()).ratio()
 
-        start, end = max(spans, key=likeness) if part and spans else (0, 0)
+        is_wanted = part or len(parts) == 1
+        start, end = max(spans, key=likeness) if is_wanted and spans else (0, 0)
         fresh.append("".join(line.rstrip() + "\n" for line in lines[start:end]))
         lines = lines[end:]
     return "…\n".join(fresh)
@@ -84,32 +110,39 @@ def refreshed(shown, output):
 
 def refresh(page, folder):
     prepare(page, folder)
-    settings = {"COLUMNS": COLUMNS, "DECKOPT_HOME": str(folder), "DECKOPT_CARDS": ""}
-    settings["DECKOPT_SCRYFALL_URL"] = "offline://"
+    os.environ.update(
+        COLUMNS=COLUMNS,
+        DECKOPT_HOME=str(folder),
+        DECKOPT_CARDS="",
+        DECKOPT_SCRYFALL_URL="offline://",
+    )
+    python = run_python(page)
 
-    def entry(found):
+    def command_entry(found):
         command, shown = found.groups()
         done = subprocess.run(
             [sys.executable, "-m", "deckopt", *arguments_of(command)],
-            cwd=folder,
-            env=os.environ | settings,
             capture_output=True,
             encoding="utf-8",
         )
         if done.returncode:
             sys.exit(f"{page}: {command}\n{done.stderr}")
-        return (
-            f"$ {command}\n{shown if agrees(shown, done.stdout) else refreshed(shown, done.stdout)}"
-        )
+        return f"$ {command}\n{refreshed(shown, done.stdout)}"
+
+    def python_entry(_):
+        line, shown, output = next(python)
+        return f">>> {line}\n{refreshed(shown, output)}"
 
     def block(found):
-        return _ENTRY.sub(entry, found[0])
+        return _PYTHON_ENTRY.sub(python_entry, _ENTRY.sub(command_entry, found[0]))
 
     text = page.read_text(encoding="utf-8")
-    page.write_text(re.sub(r"(?ms)(?<=^```console\n).*?(?=^```)", block, text), encoding="utf-8")
+    with chdir(folder):
+        text = re.sub(r"(?ms)(?:(?<=^```console\n)|(?<=^```pycon\n)).*?(?=^```)", block, text)
+    page.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
         with tempfile.TemporaryDirectory() as scratch:
-            refresh(Path(name), Path(scratch))
+            refresh(Path(name).resolve(), Path(scratch))

@@ -3,14 +3,25 @@
 import re
 import shutil
 
+import click
 import nbclient
 import nbformat
 import pytest
 
+from deckopt.cli.main import group
 from tests import manual
 from tests.manual import PAGES, ROOT, blocks
 
-RUNNABLE = [page for page in PAGES if blocks(page, "console")]
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+def check(page, shown, output):
+    assert manual.agrees(shown, output), (
+        f"{output}\nIf that is right, run: python -m tests.manual {page.relative_to(ROOT)}"
+    )
 
 
 @pytest.fixture
@@ -20,7 +31,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+@pages_with("console")
 def test_the_commands_print_what_is_shown(page, cli, tmp_path, monkeypatch):
     manual.prepare(page, tmp_path)
     monkeypatch.chdir(tmp_path)
@@ -28,14 +39,34 @@ def test_the_commands_print_what_is_shown(page, cli, tmp_path, monkeypatch):
     for arguments, shown in manual.commands(page):
         done = cli(*arguments)
         assert done.returncode == 0, f"{arguments}\n{done.stderr}"
-        assert manual.agrees(shown, done.stdout), (
-            f"{done.stdout}\nIf that is right, run: python -m tests.manual {page.relative_to(ROOT)}"
-        )
+        check(page, shown, done.stdout)
+
+
+@pages_with("pycon")
+def test_the_python_prints_what_is_shown(page, folder):
+    for _, shown, output in manual.run_python(page):
+        check(page, shown, output)
+
+
+@pages_with("sh")
+def test_commands_without_output_have_options_that_exist(page):
+    for arguments in manual.untried_commands(page):
+        command, context = group, None
+        while isinstance(command, click.Group) and arguments:
+            context = click.Context(command, context)
+            command = command.get_command(context, arguments.pop(0))
+        command.make_context(command.name, arguments, context)
 
 
 @pytest.mark.parametrize(
     ("shown", "is_right"),
-    [("a 1\n…\nd in 2 s\n", True), ("…\nc\n…\n", True), ("a 2\n…\n", False), ("a 1\nb\n", False)],
+    [
+        ("a 1\n…\nd in 2 s\n", True),
+        ("…\nc\n…\n", True),
+        ("a 2\n…\n", False),
+        ("a 1\nb\n", False),
+        ("", False),
+    ],
 )
 def test_only_gaps_and_times_may_differ(shown, is_right):
     output = "a 1\nb\nc\nd in 0.4 s\n"
@@ -48,11 +79,6 @@ def test_a_column_of_seconds_may_differ():
     assert manual.agrees(output.replace("1.50", "0.07"), output)
     assert not manual.agrees(output.replace("0.25", "0.26"), output)
     assert not manual.agrees(output.replace("0.5\n", "0.6\n"), output)
-
-
-def test_the_python_page_runs(folder):
-    exec("\n".join(blocks(ROOT / "docs/programmers/api.md", "python")), {})
-    assert (folder / "curve.html").exists()
 
 
 def test_the_notebook_runs_and_shows_its_results(folder, monkeypatch):
