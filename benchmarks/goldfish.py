@@ -2,6 +2,7 @@
 
 Games for each second of processor time, on one core and without start-up. A game of landlord's
 deals the cards and looks at the lands; ours also plans and plays every turn until it has won.
+Both play the same number.
 The list is `decklists/modern_burn.txt` in the folder that DECKOPT_TEST_DATA names.
 """
 
@@ -17,7 +18,7 @@ from benchmarks.mana_bases import CARDS, DATA
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.goldfish import goldfish
 
-GAMES, ROUNDS = 30_000, 3
+ROUNDS = 3
 ERROR = 0.001  # That landlord is to reach, which takes it about 200,000 games.
 
 
@@ -37,11 +38,11 @@ def measure() -> list[Row]:
         script = Path(__file__).parent / "baselines" / "landlord.mjs"
         command = ["node", script, Path(scratch, "node_modules", LANDLORD), plain, str(ERROR)]
         for _ in range(ROUNDS):
-            start = time.process_time()
-            goldfish(real, {}, games=GAMES, workers=1)
-            ours.append(GAMES / (time.process_time() - start))
             seconds, games = map(float, subprocess.check_output(command).split())
             theirs.append(games / seconds)
+            start = time.process_time()
+            goldfish(real, {}, games=int(games), workers=1)
+            ours.append(games / (time.process_time() - start))
     detail = f"{max(ours):,.0f} against {max(theirs):,.0f} games a second"
     work = f"`goldfish` on Burn against `{LANDLORD}`"
     return [Row(work, max(ours) / max(theirs), "×", 0.5, 3, detail)]

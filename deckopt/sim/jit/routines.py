@@ -59,6 +59,12 @@ def _register(function: Function, attribute: str) -> Function:
     return function
 
 
+@inlined
+def lowest_bit(word: int) -> int:
+    """The place of the lowest one in a whole number that is not 0."""
+    return count_bits(~word & word - 1)
+
+
 class _Library:
     """The routines that one kernel reaches, with as much of a `CodeLibrary` as linking asks for.
 

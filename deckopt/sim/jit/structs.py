@@ -64,6 +64,12 @@ def copy_bytes(target: T, source: T, size: int) -> None:
     ctypes.memmove(cast(Any, target)._address, cast(Any, source)._address, size)
 
 
+def slide_bytes(array: Array[int], target: int, source: int, size: int) -> None:
+    """Copy part of an array of bytes to another place in it. A small constant size is quickest."""
+    whole = memoryview(cast(Any, array)).cast("B")
+    whole[target : target + size] = whole[source : source + size]
+
+
 class _Codes(enum.EnumMeta):
     pass
 
@@ -208,6 +214,15 @@ def _copy(context: Any, builder: Any, signature: Any, values: Any) -> None:
     cgutils.raw_memmove(builder, *values, 1)
 
 
+def _slide(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    start, target, source, size = values
+    cgutils.raw_memmove(builder, *(builder.gep(start, [at]) for at in (target, source)), size, 1)
+
+
+def _type_slide(array: Any, target: Any, source: Any, size: Any) -> Any:
+    return types.none(array, *[types.int64] * 3)
+
+
 def _get_field(context: Any, builder: Any, owner: Any, start: Any, name: str) -> Any:
     return _load(context, builder, _field(builder, owner, start, name))
 
@@ -250,3 +265,5 @@ extending.infer_getattr(_Members)
 extending.lower_getattr_generic(_CodesType)(_get_member)
 extending.type_callable(copy_bytes)(lambda _: lambda a, b, size: types.none(a, b, types.int64))
 extending.lower_builtin(copy_bytes, _StructType, _StructType, types.int64)(_copy)
+extending.type_callable(slide_bytes)(lambda _: _type_slide)
+extending.lower_builtin(slide_bytes, _ArrayType, *[types.int64] * 3)(_slide)

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 import pytest
 
-from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.routines import count_bits, inlined, lowest_bit, routine
 from deckopt.sim.jit.structs import Array, Byte, Code, struct, zeroed
 from deckopt.sim.random import mix
 
@@ -56,6 +56,7 @@ def arithmetic(tape: Tape, a: int, b: int) -> None:
     if b:
         write(tape, a // b)
         write(tape, a % b)
+        write(tape, lowest_bit(b))
 
 
 @routine

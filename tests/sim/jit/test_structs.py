@@ -13,6 +13,7 @@ from deckopt.sim.jit.structs import (
     Unsigned,
     copy_bytes,
     size_of,
+    slide_bytes,
     struct,
     zeroed,
 )
@@ -93,3 +94,22 @@ def test_a_kernel_copies_the_start_of_a_struct_and_reads_a_code():
             (True, 1.5),
             (True, 0),
         ]
+
+
+@struct
+class Row:
+    places: Annotated[Array[Byte], 6]
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "expected"), [(2, 1, [0, 1, 1, 2, 3, 5]), (0, 1, [1, 2, 3, 3, 4, 5])]
+)
+def test_bytes_slide_over_themselves_either_way(target, source, expected):
+    def slide(row):
+        slide_bytes(row.places, target, source, 3)
+
+    for function in (slide, numba.njit(slide)):
+        row = zeroed(Row)
+        row.places[:] = range(6)
+        function(row)
+        assert row.places[:] == expected

@@ -8,7 +8,7 @@ from deckopt.cards.effects.vocabulary import THIS, Side, Step, read_tests
 from deckopt.errors import InputError
 from deckopt.objectives.combo.condition import AtLeast, Condition
 from deckopt.objectives.combo.parser import Vocabulary, parse
-from deckopt.objectives.real.whole import prospects, shortcuts, sides
+from deckopt.objectives.real.whole import direct, prospects, shortcuts, sides
 from deckopt.objectives.real.whole.table import CardTable
 from deckopt.sim.real import matching
 from deckopt.sim.real.whole import cards, state
@@ -128,19 +128,26 @@ def write_prospects(table: CardTable) -> None:
             fits = game.phrases[game.rows[game.sides[number].fetch].finds].fits
             for kind in filter(fits.__getitem__, range(game.kinds)):
                 game.sides[number].mana_colours |= game.sides[kind].mana_colours
-    kinds = range(len(table.playable))
-    for kind in kinds:
+    for kind in range(len(table.playable)):
         _write_card(table, kind)
+    game.cards[UNKNOWN].cost = NONE
+    shortcuts.write(table)
+    direct.write(table)
+    write_ranks(table)
 
-    def blanks_then_most_expensive(kind: int) -> float:
+
+def write_ranks(table: CardTable) -> None:
+    """Blanks, then the most expensive; unless a card is best cast first or last."""
+    game = table.game
+
+    def order(kind: int) -> tuple[int, float]:
         rows = [game.rows[number] for number in range(*game.cards[kind].rows)]
         costs = [row.generic + row.coloured + row.xs for row in rows if row.when == When.SPELL]
-        return -min(costs, default=math.inf)
+        return direct.casting_order(game, kind), -min(costs, default=math.inf)
 
-    for rank, kind in enumerate(sorted(kinds, key=blanks_then_most_expensive)):
+    for rank, kind in enumerate(sorted(range(len(table.playable)), key=order)):
         game.cards[kind].rank = rank
-    game.cards[UNKNOWN].rank, game.cards[UNKNOWN].cost = UNKNOWN, NONE
-    shortcuts.write(table)
+    game.cards[UNKNOWN].rank = UNKNOWN
 
 
 def _steps_of(game: state.Game, rows: cards.Span) -> Iterator[tuple[cards.Row, cards.Step]]:

@@ -24,27 +24,29 @@ def write(table: CardTable) -> None:
     game = table.game
     for number in range(len(table.sides)):
         side = game.sides[number]
-        rows = _rows(game, side.rows)
+        rows = rows_in(game, side.rows)
         side.has_discount = any(
             (row.when, row.zone) == (When.DISCOUNTS, Zone.STACK) for row in rows
         )
         abilities = [row for row in rows if (row.when, row.zone) == (When.ACTIVATED, Zone.PLAY)]
-        side.least_mana = _least_mana(game, abilities)
+        side.least_mana = least_mana(game, abilities)
         promises = side.clock, side.cards_a_turn, side.stored_damage, side.stored_cards
         is_more = any(promises) or side.is_creature or side.mana_value
         side.is_mere_land = side.is_land and side.simple_mana != 0 and not is_more
         for row in rows:
             row.made = _made(game, row) if row.when == When.MANA else 0
     for card in (game.cards[kind] for kind in range(UNKNOWN + 1)):
-        moves = [row for row in _rows(game, card.rows) if row.when in (When.SPELL, When.ACTIVATED)]
-        card.least_mana = _least_mana(game, (row for row in moves if row.zone != Zone.PLAY))
+        moves = [
+            row for row in rows_in(game, card.rows) if row.when in (When.SPELL, When.ACTIVATED)
+        ]
+        card.least_mana = least_mana(game, (row for row in moves if row.zone != Zone.PLAY))
 
 
-def _rows(game: Game, rows: Span) -> list[Row]:
+def rows_in(game: Game, rows: Span) -> list[Row]:
     return [game.rows[number] for number in range(*rows)]
 
 
-def _least_mana(game: Game, rows: Iterable[Row]) -> int:
+def least_mana(game: Game, rows: Iterable[Row]) -> int:
     """While no permanent gives a discount."""
 
     def least(row: Row) -> int:

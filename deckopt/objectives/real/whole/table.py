@@ -323,6 +323,9 @@ class CardTable:
             phrase, asked = self.game.phrases[number], text.split()
             for side in self.fitting(text, asker):
                 phrase.fits[side] = True
+                if side < self.game.kinds:
+                    phrase.kinds[phrase.kind_count] = side
+                    phrase.kind_count += 1
             phrase.other, phrase.attacking = "other" in asked, "attacking" in asked
             phrase.one_one, phrase.within_x = "1/1" in asked, "mv<=x" in asked
             phrase.equals_charge = "mv=charge" in asked

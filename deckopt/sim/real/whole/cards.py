@@ -148,6 +148,10 @@ class Keyword(Code):
     ATTACKING = 2048
 
 
+# Those that a direct turn does not add up.
+INDIRECT_KEYWORDS = ~int(Keyword.HASTE | Keyword.VIGILANCE | Keyword.DEFENDER)
+
+
 class Subject(Code):
     """What a step acts on."""
 
@@ -161,6 +165,8 @@ class Subject(Code):
 @struct
 class Phrase:
     fits: Annotated[Array[bool], SIDES]
+    kind_count: int
+    kinds: Annotated[Array[Byte], KINDS]  # Those of the deck that fit.
     # What cannot be told from the side alone.
     other: bool
     attacking: bool
@@ -208,6 +214,21 @@ class Step:
 
 
 @struct
+class Sum:
+    """What a direct row comes to."""
+
+    mana: int  # That it takes.
+    damage: int
+    landfall_damage: int  # On top of that.
+    life: int  # Gained,
+    toll: int  # and paid or lost.
+    pump: int  # To the power of its own permanent.
+    graveyard: int  # The cards that it adds there, or below 0 takes.
+    attacks: bool  # It brings a creature with haste.
+    wait: int  # If it suspends its card: the turns after the next.
+
+
+@struct
 class Row:
     when: int
     side: int
@@ -239,6 +260,8 @@ class Row:
     is_plain: bool  # A spell that brings no mana and no cards.
     goes_early: bool  # It may be better before the land drop.
     finds: int  # The phrase of what it searches for, if that is all it does; else `NONE`.
+    is_direct: bool  # A move from the hand that `sum` tells in full.
+    sum: Sum
 
 
 @struct
@@ -264,6 +287,11 @@ class Side:
     has_discount: bool  # Of its own.
     least_mana: int  # That any of its activated abilities takes.
     fetch: int  # A row that is activated as soon as the land is played, or `NONE`.
+    # For direct turns. A row that it lacks is `NONE`.
+    indirect_mana: int  # With so much, a turn with this permanent may not be direct.
+    watcher: int  # The row that spells trigger.
+    ability: int  # The row for which it can tap.
+    entry: int  # The row that makes a land enter tapped.
     # For the pilot: what the permanent promises.
     is_mere_land: bool  # It has `simple_mana`, and promises nothing else.
     mana_colours: int  # All that it can make or find.
@@ -284,8 +312,11 @@ class Card:
     whens: int  # A bit for each `When` of the rows that work in the graveyard.
     move_zones: int  # A bit for each zone from which it can be cast or activated.
     least_mana: int  # That any of those moves could take.
+    indirect_mana: int  # With so much, a turn with this card in hand may not be direct.
+    direct_rows: Span  # Those of its rows that are direct lie within this.
+    doubling_rival: int  # The damage that it deals, if its other mode gives double strike; else 0.
     is_plain: bool  # Some row of it is.
-    rank: int  # The hand is held in this order: blanks, then the most expensive.
+    rank: int  # The hand is held in this order: see `briefing.write_ranks`.
     is_land: bool  # On either side.
     land_speed: int  # 2 if it surely enters untapped, 1 if it may, and 0 if not.
     land_mana: int  # What it surely makes beyond one.

@@ -32,9 +32,11 @@ def card_to_move(game: Game, step: Step, frame: Frame) -> int:
     if step.source == Zone.PLAY:
         return _permanent_to_lose(game, step, frame)
     is_search = step.source == Zone.LIBRARY
-    first = 0 if is_search else now.starts[step.source]
-    for at in range(first, game.kinds if is_search else now.starts[step.source + 1]):
-        kind = at if is_search else now.cards[at]
+    if is_search and game.sought != NONE:
+        return game.sought
+    phrase, first = game.phrases[step.phrase], 0 if is_search else now.starts[step.source]
+    for at in range(first, phrase.kind_count if is_search else now.starts[step.source + 1]):
+        kind = phrase.kinds[at] if is_search else now.cards[at]
         is_repeat = not is_search and at > first and now.cards[at - 1] == kind
         if is_repeat or (is_search and not now.unseen[kind]):
             continue
@@ -150,7 +152,8 @@ def least_missed(game: Game, wants_land: int) -> int:
     now, choice, best = game.now, NONE, _NEVER
     for at in range(now.starts[Zone.HAND], now.starts[Zone.HAND + 1]):
         kind = now.cards[at]
-        if wants_land == NONE or game.cards[kind].is_land == (wants_land == 1):
+        is_repeat = at > now.starts[Zone.HAND] and now.cards[at - 1] == kind
+        if not is_repeat and wants_land in (NONE, game.cards[kind].is_land):
             zones.take(game, Zone.HAND, kind)
             points = worth_in(game, Zone.GRAVEYARD if wants_land == NONE else Zone.EXILE, kind)
             zones.put(game, Zone.HAND, kind)

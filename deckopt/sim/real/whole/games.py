@@ -5,16 +5,18 @@ from numpy.typing import NDArray
 
 from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.routines import inlined, routine
+from deckopt.sim.jit.structs import copy_bytes, size_of
 from deckopt.sim.mulligans import HAND, MULLIGAN
 from deckopt.sim.real.matching import larger, one
-from deckopt.sim.real.shuffle import lay_out, reshuffle, restart
+from deckopt.sim.real.shuffle import ROOM, lay_out, reshuffle, restart, settle
 from deckopt.sim.real.whole import outlook, pilot, turn, zones
 from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Count, Zone
 from deckopt.sim.real.whole.choices import least_missed
-from deckopt.sim.real.whole.state import MOST_MANA, Event, Game, Goal, copy_state, log
+from deckopt.sim.real.whole.state import MOST_MANA, Event, Game, Goal, Outlook, copy_state, log
 
 # The columns of a game's facts. The kinds of the hand that was kept, as dealt, come first.
 MULLIGANS, LOOPED, FACTS = HAND, HAND + 1, HAND + 2
+_OUTLOOK_BYTES = size_of(Outlook)
 
 
 @kernel
@@ -46,6 +48,7 @@ def _study_list(game: Game, deck: NDArray[np.int64]) -> None:
     copy_state(game.now, game.blank)
     now.library, now.counts[Count.OPPONENTS] = game.shuffle.size, game.opponents
     now.counts[Count.LIFE], now.counts[Count.OPPONENT_LIFE] = game.life, game.opponent_life
+    game.sought = NONE
     spells, mana, damage, game.deck_need = 0.0, 1.0, 1.0, one(0)
     for count in range(MOST_MANA + 1):
         game.demand[count] = 0.0
@@ -70,6 +73,11 @@ def _study_list(game: Game, deck: NDArray[np.int64]) -> None:
         game.demand[count] /= max(spells, 1.0)
     game.damage_a_mana = min(max(damage / mana, 1.0), 4.0)
     copy_state(game.start, now)
+    game.outlook.card, game.outlook.ranked_count = game.damage_a_mana, 0
+    for kind in range(UNKNOWN + 1):
+        game.outlook.draws[kind] = game.outlook.card
+    outlook.look_ahead(game)
+    copy_bytes(game.first_outlook, game.outlook, _OUTLOOK_BYTES)
 
 
 @inlined
@@ -83,28 +91,18 @@ def _open(game: Game) -> int:
     attempt = game.first_attempt
     while True:
         _deal(game, game.attempts[attempt][0])
-        drawn, kept = game.attempts[attempt]
-        if game.has_given_hand:
-            log(game, Event.KEPT, 0, 0, 0)
-            for place in range(game.given_bottom):
-                _bottom(game, game.given[place])
-            return attempt
-        lands = key_cards = copies = 0
-        for at in range(game.now.starts[Zone.HAND], game.now.starts[Zone.HAND + 1]):
-            kind = game.now.cards[at]
-            copies = (
-                copies + 1
-                if at > game.now.starts[Zone.HAND] and game.now.cards[at - 1] == kind
-                else 1
-            )
-            lands += game.cards[kind].is_land
-            key_cards += copies <= game.key_copies[kind]
-        lands_to_bottom = game.keeps[keep_index(attempt, lands, key_cards)]
+        lands_to_bottom = 0 if game.has_given_hand else _verdict(game, attempt)
         if lands_to_bottom != MULLIGAN:
             break
         log(game, Event.MULLIGAN, 0, 0, 0)
         attempt += 1
     log(game, Event.KEPT, 0, 0, 0)
+    drawn, kept = game.attempts[attempt]
+    _take_up(game, HAND if game.has_given_hand else drawn)
+    if game.has_given_hand:
+        for place in range(game.given_bottom):
+            _bottom(game, game.given[place])
+        return attempt
     for count in range(drawn - kept):
         is_land = count >= drawn - kept - lands_to_bottom
         kind = least_missed(game, int(is_land))
@@ -119,27 +117,49 @@ def _open(game: Game) -> int:
 
 @inlined
 def _deal(game: Game, cards: int) -> None:
-    copy_state(game.now, game.start)
-    reshuffle(game.shuffle, 0 if game.has_given_hand else cards)
-    game.next_card = 0
-    for slot in range(game.shuffle.size):
-        game.is_taken[slot] = False
+    """Into `game.dealt`. The state changes only once a hand is kept."""
+    shuffle = game.shuffle
+    game.next_card = 0 if game.has_given_hand else cards
+    reshuffle(shuffle, game.next_card)
+    settle(shuffle, game.next_card)
     for place in range(HAND):
-        kind = NONE
-        if game.has_given_hand:
-            kind = game.given[place]
-            zones.search_out(game, kind)
-        elif place < cards:
-            kind = zones.take_top(game)
-        game.dealt[place] = kind
+        kind = shuffle.kind_at[shuffle.order[place]] if place < cards else NONE
+        game.dealt[place] = kind = game.given[place] if game.has_given_hand else kind
         if kind != NONE:
-            zones.put(game, Zone.HAND, kind)
             log(game, Event.DEALT, kind, 0, 0)
-    game.outlook.card, game.outlook.ranked_count = game.damage_a_mana, 0
-    for kind in range(game.kinds + game.commanders):
-        game.outlook.draws[kind] = game.worths[kind] = game.outlook.card
-    game.outlook.draws[UNKNOWN] = game.outlook.card
-    outlook.look_ahead(game)
+
+
+@inlined
+def _verdict(game: Game, attempt: int) -> int:
+    """On the hand dealt: the lands to put on the bottom, or `MULLIGAN`."""
+    lands = key_cards = 0
+    for place in range(game.attempts[attempt][0]):
+        kind, copies = game.dealt[place], 0
+        for earlier in range(place if game.key_copies[kind] else 0):
+            copies += game.dealt[earlier] == kind
+        lands += game.cards[kind].is_land
+        key_cards += copies < game.key_copies[kind]
+    return game.keeps[keep_index(attempt, lands, key_cards)]
+
+
+@inlined
+def _take_up(game: Game, cards: int) -> None:
+    """Start the game, with the cards dealt in hand."""
+    now = game.now
+    copy_state(now, game.start)
+    copy_bytes(game.outlook, game.first_outlook, _OUTLOOK_BYTES)
+    for slot in range(ROOM):  # A fixed number, so that many are written at once.
+        game.is_taken[slot] = False
+    for place in range(cards):
+        kind = game.dealt[place]
+        if game.has_given_hand:
+            zones.search_out(game, kind)
+        else:
+            game.is_taken[game.shuffle.order[place]] = True
+            now.library, now.unseen[kind] = now.library - 1, now.unseen[kind] - 1
+    zones.put_dealt(game, cards)
+    for kind in range(game.kinds + game.commanders if game.sees_library else 0):
+        game.worths[kind] = game.outlook.card
 
 
 @inlined

@@ -4,7 +4,8 @@ from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.real.matching import Tally, add, one, short
 from deckopt.sim.real.whole import board, events, offers, turn, zones
 from deckopt.sim.real.whole.cards import NONE, Keyword, Row, Span, When, Zone
-from deckopt.sim.real.whole.state import MOVES, Game, Goal, Move
+from deckopt.sim.real.whole.state import MOVES, Game, Goal
+from deckopt.sim.real.whole.sums import Move
 
 # Unspent mana, its colours, whether a land comes first, and whether some spells have more mana.
 Means = tuple[int, Tally, bool, bool]

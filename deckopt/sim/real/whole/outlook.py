@@ -7,12 +7,16 @@ of the pilot, from a turn's plan to the card to discard, is the one that leaves 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.real.matching import Tally, add, one, sets_with, short
 from deckopt.sim.real.whole import board, zones
-from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Action, Count, Keyword, When, Zone
+from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Action, Count, Keyword, Side, When, Zone
 from deckopt.sim.real.whole.plans import Reach, mana_in_prospect, wait_given, worth_of_plans
 from deckopt.sim.real.whole.state import MOST_MANA, Game, Goal
 
 WIN = 10_000.0
 LETHAL_POISON = 10
+EFFORT = 0.001  # Taken off for each move, so that none is made for nothing.
+SUSPENDED = 0.95  # Of the same spell in hand, were there mana for it.
+DECK_COLOURS = 0.004  # For each set of colours that some spell of the deck lacks.
+LAND_SPEED = 0.002  # A slow land is best played with mana to spare, so it is worth less to hold.
 _LAND_IN_HAND = 0.6  # Of the same land in play. Each further one is worth that much less again.
 _NO_BEARER = 0.3  # The share of a pump spell or an Aura that is left with no creature for it.
 _LIFE = 0.02  # Life is no danger until it is low, but no player pays it for nothing.
@@ -26,11 +30,12 @@ def evaluate(game: Game) -> float:
     game.work += 2 + (now.places + zones.size(now, Zone.HAND)) // 4
     if now.has_won or now.has_lost:
         return WIN * (1 - 2 * now.has_lost) + _LIFE * now.counts[Count.LIFE]
-    points = now.score + now.foresight + outlook.damage * progress(game) + _life(game)
+    points = now.score + now.foresight + outlook.damage * progress(game)
+    points += worth_of_life(game, now.counts[Count.LIFE])
     worth, reach = _sources(game)
     lacking = short(game.deck_need, reach[3])
     points += worth + _held_worth(game, reach, _spells(game, reach, lacking != 0))
-    points -= 0.004 * count_bits(lacking)
+    points -= DECK_COLOURS * count_bits(lacking)
     for depth in range(min(zones.size(now, Zone.TOP), 3)):
         kind = now.cards[now.starts[Zone.TOP + 1] - 1 - depth]
         points += (outlook.draws[kind] - outlook.card) * outlook.later[depth] * 0.7
@@ -41,7 +46,7 @@ def evaluate(game: Game) -> float:
             and game.steps[game.rows[delay.row].steps[0]].action == Action.CAST
         ):
             wait = max(delay.turn - now.counts[Count.TURN] - 1, 0)
-            points += 0.95 * payoff(game, delay.card, wait, reach)
+            points += SUSPENDED * payoff(game, delay.card, wait, reach)
         points += outlook.card * game.rows[delay.row].cards
     return points + worth_of_plans(game, reach) if game.plan_count else points
 
@@ -54,9 +59,8 @@ def progress(game: Game) -> float:
 
 
 @inlined
-def _life(game: Game) -> float:
-    life = min(game.now.counts[Count.LIFE], game.life)
-    return _LIFE * life - 0.3 * game.outlook.damage * max(5 - life, 0)
+def worth_of_life(game: Game, life: int) -> float:
+    return _LIFE * min(life, game.life) - 0.3 * game.outlook.damage * max(5 - life, 0)
 
 
 @inlined
@@ -99,14 +103,19 @@ def _battlefield(game: Game) -> tuple[float, int, int, Tally]:
         mana, stored = mana + made, stored + side.stored_mana
         for _ in range(max(min(made, 3), 1) if kinds else 0):
             colours = add(colours, one(sets_with(kinds)))
-        clock = side.clock + (
-            strike(game, place, True) if side.is_creature and outlook.damage else 0
-        )
-        worth += outlook.damage * (clock * outlook.turns + 0.8 * side.stored_damage)
-        worth += outlook.card * (side.cards_a_turn * outlook.turns + 0.8 * side.stored_cards)
-        worth += outlook.mana * side.stored_mana + outlook.presence * side.mana_value
+        attack = strike(game, place, True) if side.is_creature and outlook.damage else 0.0
+        worth += worth_of_permanent(game, side, attack)
         worth += outlook.presence * min(permanent.charge, 8) / 8
     return worth, mana, stored, colours
+
+
+@inlined
+def worth_of_permanent(game: Game, side: Side, attack: float) -> float:
+    """Apart from the mana that it makes on each turn."""
+    outlook = game.outlook
+    worth = outlook.damage * ((side.clock + attack) * outlook.turns + 0.8 * side.stored_damage)
+    worth += outlook.card * (side.cards_a_turn * outlook.turns + 0.8 * side.stored_cards)
+    return worth + outlook.mana * side.stored_mana + outlook.presence * side.mana_value
 
 
 @routine
@@ -145,8 +154,7 @@ def _lands_in_hand(game: Game, mana: int, colours: Tally) -> tuple[float, int, T
         if card.is_land:
             lands, share = lands + 1, share * _LAND_IN_HAND
             last = min(mana + lands, MOST_MANA)
-            # A slow land is best played on a turn with mana to spare, so it is worth less to hold.
-            worth += share * (sources[last] - sources[last - 1]) + 0.002 * card.land_speed
+            worth += share * (sources[last] - sources[last - 1]) + LAND_SPEED * card.land_speed
             worth += 0.02 * card.land_mana
             colours = add(colours, one(sets_with(card.mana_colours)))
     return worth, lands, colours
@@ -210,11 +218,16 @@ def _spell(game: Game, kind: int, reach: Reach, may_lack_colours: bool) -> tuple
 
 
 @inlined
+def held_share(game: Game, reach: Reach, demand: float) -> float:
+    """Spells in hand are worth less when there is too little mana for them all."""
+    supply = (reach[0] + min(reach[2], 1)) * max(game.outlook.turns, 1.0) + reach[1]
+    return 0.45 + 0.4 * min(supply / max(demand, 0.1), 1.0)
+
+
+@inlined
 def _held_worth(game: Game, reach: Reach, held: Held) -> float:
-    """Spells are worth less when there is too little mana for them all."""
-    (worth, demand, unknown), outlook = held, game.outlook
-    supply = (reach[0] + min(reach[2], 1)) * max(outlook.turns, 1.0) + reach[1]
-    return worth * (0.45 + 0.4 * min(supply / max(demand, 0.1), 1.0)) + unknown * outlook.card
+    worth, demand, unknown = held
+    return worth * held_share(game, reach, demand) + unknown * game.outlook.card
 
 
 @routine
@@ -227,7 +240,7 @@ def look_ahead(game: Game) -> None:
         outlook.later[wait] = outlook.later[wait - 1] * 0.8 if wait else 1.0
     if game.goal == Goal.KILL:
         outlook.damage, outlook.mana, outlook.presence = 1.0, 0.4 * game.damage_a_mana, 0.1
-        outlook.turns = _turns_to_win(game)
+        outlook.turns = turns_to_win(game, _attack_each_turn(game))
     elif game.goal == Goal.SPEND:
         outlook.turns, weight = 0.0, max(game.weights[turn], 1e-300)
         for later in range(turn + 1, min(turn + 6, game.turns + 1)):
@@ -244,14 +257,19 @@ def look_ahead(game: Game) -> None:
 
 
 @inlined
-def _turns_to_win(game: Game) -> float:
-    """Roughly, after this one."""
+def _attack_each_turn(game: Game) -> float:
     now, clock = game.now, 0.0
     for place in range(now.places):
         side = now.board[place].side
         if side != NONE and game.sides[side].is_creature:
             clock += strike(game, place, True)
-    clock += game.damage_a_mana * (1 + min(now.counts[Count.TURN], 4)) / 2
+    return clock
+
+
+@inlined
+def turns_to_win(game: Game, attack: float) -> float:
+    """Roughly, after this one."""
+    clock = attack + game.damage_a_mana * (1 + min(game.now.counts[Count.TURN], 4)) / 2
     return min(max((game.opponent_life - progress(game)) / max(clock, 1.0) - 1, 1.0), 4.0)
 
 

@@ -9,31 +9,37 @@ from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.jit.structs import copy_bytes, size_of
 from deckopt.sim.real.whole import offers, turn
 from deckopt.sim.real.whole.cards import NONE, Count, When, Zone
+from deckopt.sim.real.whole.direct import play_direct_turn
 from deckopt.sim.real.whole.moves import NO_MOVE, is_affordable, list_moves, may_go_on
-from deckopt.sim.real.whole.outlook import WIN, evaluate, look_ahead, weigh_draws
+from deckopt.sim.real.whole.outlook import EFFORT, WIN, evaluate, look_ahead, weigh_draws
 from deckopt.sim.real.whole.state import (
     BEAM,
     DEPTH,
     Game,
     Goal,
     Line,
-    Move,
     State,
     copy_state,
 )
+from deckopt.sim.real.whole.sums import Move
 
 _MOST_MOVES = 150  # In one turn. More is taken for a loop.
 _TIRING = 4000  # After so much work in a game it keeps one line fewer, so long games end soon.
 _TIRED_DEPTH = 4
 _SLIGHT = 0.1  # A turn that counts for less than this share of the first gets no plan.
 _SPENDING_BEAM = 2  # Most spells then follow the casting rule, so few lines differ.
-_EFFORT = 0.001  # Taken off for each move, so that none is made for nothing.
 _LINE_BYTES = size_of(Line) - size_of(State)
 
 
-@routine
+@inlined
 def play_turn(game: Game) -> None:
     """From the first main phase to the end step."""
+    if not (game.has_direct_turns and play_direct_turn(game)):
+        _search_turn(game)
+
+
+@routine
+def _search_turn(game: Game) -> None:
     now = game.now
     game.is_looking_ahead, made = False, 0
     while not (now.has_won or now.has_lost):
@@ -207,7 +213,7 @@ def _weigh(game: Game, first_kept: int) -> None:
     if is_open:
         copy_state(trial.state, now)
     turn.end_step(game)
-    points = evaluate(game) - _EFFORT * trial.length
+    points = evaluate(game) - EFFORT * trial.length
     if points > game.best.promise + 1e-9:
         copy_bytes(game.best, trial, _LINE_BYTES)
         game.best.promise = points

@@ -14,7 +14,8 @@ from deckopt.sim.mulligans import HAND
 from deckopt.sim.real.matching import Tally
 from deckopt.sim.real.shuffle import KINDS, MOST_COMMANDERS, ROOM, Shuffle
 from deckopt.sim.real.whole import cards
-from deckopt.sim.real.whole.cards import Card, Count, Phrase, Row, Side, Step, Test, Zone
+from deckopt.sim.real.whole.cards import Card, Count, Phrase, Row, Side, Step, Test
+from deckopt.sim.real.whole.sums import Move, Sums
 
 PERMANENTS = 250
 POOL = 48  # Spent mana is forgotten to make room.
@@ -27,6 +28,7 @@ MOVES = 96  # That the pilot weighs in one position.
 BEAM, DEPTH = 8, 12  # Lines of play that it keeps, and moves in each.
 MOST_MANA = 16  # More is worth no more to the pilot.
 LOG = 6000
+SLACK = 16  # `zones` moves so many entries at once, in use or not: a fixed number is quickest.
 
 
 class Goal(Code):
@@ -123,8 +125,8 @@ class State:
     cast_for: Annotated[Array[Short], NEEDS]  # What instants and sorceries have added to each need.
     library: Short  # The cards in it whose place is unknown,
     unseen: Annotated[Array[Byte], KINDS]  # and those by kind.
-    starts: Annotated[Array[Short], Zone.PLAY + 1]  # Of each zone in `cards`.
-    cards: Annotated[Array[Byte], 2 * ROOM]  # Kinds. Imagined cards need room too.
+    starts: Annotated[Array[Short], SLACK]  # Of each zone in `cards`.
+    cards: Annotated[Array[Byte], 2 * ROOM + SLACK]  # Kinds. Imagined cards need room too.
     delay_count: Short
     delays: Annotated[Array[Delay], DELAYS]
     pooled: Short
@@ -174,9 +176,6 @@ class Plan:
 
     needs: int  # A bit for each.
     extra_mana: int  # 0 for the user's goal.
-
-
-Move = tuple[int, int, int, int]  # A row, the card's zone, the card, and 1 to decline options.
 
 
 @struct
@@ -241,6 +240,9 @@ class Game:
     move_zones: int  # Of any card.
     has_early_moves: bool
     minds_combat: bool  # Some card may be better after the attack.
+    minds_graveyard: bool  # Some card works from there.
+    minds_discards: bool  # Some card is triggered by one.
+    has_direct_turns: bool  # The goal allows them.
     cards: Annotated[Array[Card], KINDS + 1]
     sides: Annotated[Array[Side], cards.SIDES]
     rows: Annotated[Array[Row], cards.ROWS]
@@ -266,6 +268,7 @@ class Game:
     is_surprised: bool  # A card has turned up since the pilot last planned.
     is_frugal: bool  # The present move declines what is optional,
     had_option: bool  # and whether there was any such thing.
+    sought: int  # The kind that the present move is to search for, or `NONE` for the best.
     has_looped: bool
     depth: int
     stack: Annotated[Array[Frame], STACK]
@@ -282,6 +285,8 @@ class Game:
 
     # The pilot's thinking.
     outlook: Outlook
+    first_outlook: Outlook  # Before any card is drawn.
+    sums: Sums
     worths: Annotated[Array[float], KINDS]  # The next `Outlook.draws`, while they are worked out.
     move_count: int
     moves: Annotated[Array[Move], MOVES]

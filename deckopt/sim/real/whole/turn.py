@@ -15,10 +15,10 @@ from deckopt.sim.real.whole.state import (
     Frame,
     Game,
     Goal,
-    Move,
     Permanent,
     log,
 )
+from deckopt.sim.real.whole.sums import Move
 
 ATTACK = -1  # In place of a move's row.
 _MOST_RESOLVED = 2000  # After one move. More is taken for a loop.
@@ -154,14 +154,12 @@ def _start(game: Game, number: int, zone: int, card: int) -> bool:
 @routine
 def resolve(game: Game) -> None:
     """Empty the stack."""
-    frame = game.frame
+    now, frame = game.now, game.frame
     for _ in range(_MOST_RESOLVED):
+        now.has_lost |= now.counts[Count.LIFE] <= 0 and game.can_lose and not now.has_won
         if not game.depth:
             if _check_permanents(game):
                 continue
-            game.now.has_lost |= (
-                game.can_lose and game.now.counts[Count.LIFE] <= 0 and not game.now.has_won
-            )
             return
         game.depth, game.work = game.depth - 1, game.work + 1
         copy_bytes(frame, game.stack[game.depth], _FRAME_BYTES)

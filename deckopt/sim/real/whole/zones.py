@@ -1,9 +1,10 @@
 """Cards outside the battlefield. Only this file knows the order of the library."""
 
 from deckopt.sim.jit.routines import inlined, routine
+from deckopt.sim.jit.structs import slide_bytes
 from deckopt.sim.real.shuffle import ROOM, slot_at
 from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Zone
-from deckopt.sim.real.whole.state import Game, State
+from deckopt.sim.real.whole.state import SLACK, Game, State
 
 
 @inlined
@@ -14,32 +15,50 @@ def size(now: State, zone: int) -> int:
 @routine
 def put(game: Game, zone: int, kind: int) -> None:
     """At the zone's end; the hand is kept in order of rank, so that equal hands play alike."""
-    now = game.now
+    now, rank = game.now, game.cards[kind].rank
     at = now.starts[zone + 1]
     if now.starts[Zone.PLAY] == 2 * ROOM:
         return  # Only imagined cards can fill it.
-    if zone == Zone.HAND:
-        while at > now.starts[zone] and game.cards[now.cards[at - 1]].rank > game.cards[kind].rank:
-            at -= 1
-    for index in range(now.starts[Zone.PLAY], at, -1):
-        now.cards[index] = now.cards[index - 1]
+    for index in range(now.starts[zone], at if zone == Zone.HAND else 0):
+        at -= game.cards[now.cards[index]].rank > rank
+    if now.starts[Zone.PLAY] > at + SLACK:
+        slide_bytes(now.cards, at + SLACK + 1, at + SLACK, now.starts[Zone.PLAY] - at - SLACK)
+    slide_bytes(now.cards, at + 1, at, SLACK)
     now.cards[at] = kind
-    for later in range(zone + 1, Zone.PLAY + 1):
-        now.starts[later] += 1
+    _resize(now, zone, 1)
+
+
+@inlined
+def put_dealt(game: Game, cards: int) -> None:
+    """Into the empty hand, at once."""
+    now = game.now
+    for place in range(cards):
+        at, rank = now.starts[Zone.HAND], game.cards[game.dealt[place]].rank
+        for other in range(cards):
+            at += game.cards[game.dealt[other]].rank < rank + (other < place)
+        now.cards[at] = game.dealt[place]
+    _resize(now, Zone.HAND, cards)
 
 
 @routine
 def take(game: Game, zone: int, kind: int) -> bool:
     """Remove the zone's last card of a kind, if it has one."""
-    now = game.now
-    for at in range(now.starts[zone + 1] - 1, now.starts[zone] - 1, -1):
-        if now.cards[at] == kind:
-            for index in range(at + 1, now.starts[Zone.PLAY]):
-                now.cards[index - 1] = now.cards[index]
-            for later in range(zone + 1, Zone.PLAY + 1):
-                now.starts[later] -= 1
-            return True
-    return False
+    now, at = game.now, NONE
+    for index in range(now.starts[zone], now.starts[zone + 1]):
+        at = index if now.cards[index] == kind else at
+    if at == NONE:
+        return False
+    _resize(now, zone, -1)
+    slide_bytes(now.cards, at, at + 1, SLACK)
+    if now.starts[Zone.PLAY] > at + SLACK:
+        slide_bytes(now.cards, at + SLACK, at + SLACK + 1, now.starts[Zone.PLAY] - at - SLACK)
+    return True
+
+
+@inlined
+def _resize(now: State, zone: int, by: int) -> None:
+    for later in range(SLACK):
+        now.starts[later] += by * (later > zone)
 
 
 @inlined
@@ -107,17 +126,26 @@ def shuffle(game: Game) -> None:
             shuffle_in(game, take_last(game, zone))
 
 
+@inlined
+def is_in_library(game: Game, kind: int) -> bool:
+    return game.now.unseen[kind] > 0 or _is_known_in_library(game.now, kind)
+
+
 @routine
-def can_find(game: Game, phrase: int) -> bool:
-    now, fits = game.now, game.phrases[phrase].fits
+def _is_known_in_library(now: State, kind: int) -> bool:
     for zone in (Zone.TOP, Zone.BOTTOM):
         for at in range(now.starts[zone], now.starts[zone + 1]):
-            if fits[now.cards[at]]:
+            if now.cards[at] == kind:
                 return True
-    found = 0
-    for kind in range(game.kinds):
-        found += now.unseen[kind] * fits[kind]
-    return found > 0
+    return False
+
+
+@routine
+def can_find(game: Game, phrase: int) -> bool:
+    for index in range(game.phrases[phrase].kind_count):
+        if is_in_library(game, game.phrases[phrase].kinds[index]):
+            return True
+    return False
 
 
 @inlined
