@@ -13,6 +13,7 @@ from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static, TextArea
 
+from deckopt.dashboard.choices import Choices
 from deckopt.dashboard.keys import Keys
 from deckopt.errors import InputError
 from deckopt.report.formatting import one_line, printable
@@ -154,7 +155,7 @@ class Export(Dialog):
 
     def contents(self) -> ComposeResult:
         names = (Text.assemble(f"{key:7}", (text, "dim")) for key, text in self._formats.items())
-        formats = OptionList(*names, compact=True)
+        formats = Choices(*names, compact=True)
         formats.can_focus = False
         yield formats
         name = one_line(self._stem) + next(iter(self._formats))

@@ -17,6 +17,7 @@ from textual.widgets.option_list import Option
 
 from deckopt.api import browsing
 from deckopt.api.browsing import Entry
+from deckopt.dashboard.choices import Choices
 from deckopt.dashboard.dialogs import Command, Paste, plain
 from deckopt.dashboard.form import Form
 from deckopt.dashboard.jobs import JOBS, YES, Activity, Field, FieldError, Job, Subject
@@ -36,22 +37,6 @@ _WELCOME = (
     "Paste a decklist to get better lands for it, or to see how it plays: press Enter.\n\n"
     "Or move down to a study, which finds the best counts of cards for one question."
 )
-
-
-class Choices(OptionList):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "cursor_down", show=False, priority=True),
-        Binding("up,k", "cursor_up", show=False, priority=True),
-    ]
-
-    async def _on_click(self, event: events.Click) -> None:
-        """A click picks a line, and a second one goes on with it."""
-        event.prevent_default()
-        line = event.style.meta.get("option")
-        if line is not None and line == self.highlighted and event.chain > 1:
-            self.action_select()
-        elif line is not None and not self.get_option_at_index(line).disabled:
-            self.highlighted = line
 
 
 class Home(Screen[None]):

@@ -50,6 +50,12 @@ class User:
     def lines(self):
         return [strip.text for strip in self.app.screen._compositor.render_strips()]
 
+    @property
+    def cursors(self):
+        """The text that is in reverse."""
+        segments = (each for strip in self.app.screen._compositor.render_strips() for each in strip)
+        return "".join(each.text for each in segments if each.style and each.style.reverse).strip()
+
     async def sees(self, *texts, without=()):
         deadline = time.monotonic() + 120
         while True:
@@ -82,7 +88,9 @@ class User:
     async def fill(self, key, text):
         form = self.app.home.query_one("Form")
         form.editor.focus()
+        deadline = time.monotonic() + 120
         while form.field.key != key:
+            assert time.monotonic() < deadline, f"The form has no field {key}."
             form.go_to(key)
             await asyncio.sleep(0.04)  # A study's own keys come from another process.
         form.editor.value = text

@@ -48,6 +48,11 @@ class Terminal:
     def colours(self):
         return {cell.fg for row in self.screen.buffer.values() for cell in row.values()}
 
+    @property
+    def reversed_text(self):
+        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
+        return " ".join("".join(c.data for row in rows for c in row.values() if c.reverse).split())
+
     def wait_for(self, *texts, without=()):
         """The screen, once it shows all the texts."""
         deadline = time.monotonic() + 60

@@ -182,6 +182,20 @@ async def test_title_and_heads_stay_over_a_long_table_that_sorts(processes):
 
 
 @driven
+async def test_every_list_shows_its_cursor(processes):
+    Path("deck.txt").write_text("20 Swamp\n4 Fatal Push\n")
+    async with using(processes) as user:
+        await user.press("down")
+        assert user.cursors.startswith("deck.txt ")
+        await user.press("enter", "end")
+        assert user.cursors.startswith("show ")
+        await user.press("enter")
+        await user.sees("Export")
+        await user.press("e", "down")
+        assert ".html" in user.cursors
+
+
+@driven
 async def test_a_filter_that_matches_nothing_picks_nothing(processes):
     async with using(processes) as user:
         await user.press("/", "z", "z", "enter", "enter")
@@ -246,6 +260,7 @@ async def test_an_export_asks_before_it_replaces_a_file_and_spares_the_list(proc
 def test_a_bare_deckopt_opens_in_a_terminal_and_takes_keys_in_a_burst():
     with Terminal("-m", "deckopt", NO_COLOR="1") as terminal:
         terminal.wait_for("Paste a decklist", "toy.toml", "q Quit")
+        assert "+ Paste a decklist" in terminal.reversed_text
         terminal.send("\x1b[200~4 Ace\r48 Other\r\x1b[201~")
         terminal.wait_for("48 Other")
         terminal.send("\x13")
