@@ -105,8 +105,10 @@ class Search(RankingJob):
         if not (sifter or self.evaluator.seen):
             progress["decks_scored"] = 0
         is_steady = sifter or self._searcher.spends_its_budget or self.evaluator.covers_space
+        # Only a confirmation by games knows how many are still to come.
+        is_open_ended = self.stage == "searching" or (self._is_exact and not self.plan.exact)
         return progress | {
-            "may_end_early": self.stage == "searching" and not is_steady,
+            "may_end_early": is_open_ended and not is_steady,
             "leaders": leaders,
             "history": list(self._history),
             "surface": ranking.surface(self.evaluator),

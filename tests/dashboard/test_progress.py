@@ -33,3 +33,29 @@ def test_a_search_that_stops_when_it_is_sure_does_not_count_down_its_budget():
     assert 0 < last.fraction < 0.1
     assert " left" not in status_line(last, 1.0)
     assert "of the budget" in status_line(last, 1.0)
+
+
+class SlowToSolve(toys.Bowl):
+    """Too dear to solve for every deck, but not for a search's leaders."""
+
+    def exact_seconds(self, decks):
+        return 0.1 if decks <= 10 else 1e9
+
+    def exact(self, decks):
+        time.sleep(0.6)
+        return super().exact(decks)
+
+    def sample(self, decks, seed, games):
+        return toys.Bowl().sample(decks, seed, games)
+
+
+def test_an_exact_finish_does_not_count_down_the_games_that_were_left():
+    events = []
+    options = {"workers": 1, "store": False, "on_progress": events.append}
+    result = deckopt.run(
+        toys.study(), objective=SlowToSolve(), searcher="race", games=10**9, **options
+    )
+    assert result.results[0].exact_finish
+    finishing = [status_line(event, 1.0) for event in events if event.stage == "confirming"]
+    assert finishing
+    assert not any(" left" in line for line in finishing)
