@@ -18,7 +18,7 @@ from benchmarks.mana_bases import CARDS, DATA
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.goldfish import goldfish
 
-ROUNDS = 3
+ROUNDS = 5
 ERROR = 0.001  # That landlord is to reach, which takes it about 200,000 games.
 
 

@@ -1,9 +1,9 @@
 """Translates a routine from its source into LLVM code, in one pass.
 
-A routine may use assignments, `if`, `while`, `for` over a range or a tuple, `break`, `continue`
-and `return`; any operator; fields, indices and tuples; and calls, by position, of other routines
-and of whatever numba can call. It cannot raise. Types follow mypy's rules: parameters and the
-result are as annotated, and a variable keeps the type that it is first given.
+A routine may use assignments, `if`, `while`, `for` over a `range`, `few` or a tuple, `break`,
+`continue` and `return`; any operator; fields, indices and tuples; and calls, by position, of other
+routines and of whatever numba can call. It cannot raise. Types follow mypy's rules: parameters and
+the result are as annotated, and a variable keeps the type that it is first given.
 """
 
 import ast
@@ -48,6 +48,11 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
+def few(*bounds: int) -> range:
+    """A `range` so short that vector instructions would only delay the loop."""
+    return range(*bounds)
+
+
 def signature_of(function: Any, arguments: Sequence[Any]) -> Any:
     """Where the annotation does not settle a type, as for an array, the argument does."""
     *parameters, result = _declared(function)
@@ -87,6 +92,14 @@ def translate(function: Any, signature: Any, context: Any, module: Any) -> Any:
         defined.attributes.add(ATTRIBUTES[function])
         _Translator(function, signature, context, defined).run()
     return module.globals[name]
+
+
+def _keep_scalar(jump: Any) -> None:
+    """Tell LLVM not to vectorise a loop. Its note on a loop must begin with the note itself."""
+    add = jump.module.add_metadata
+    note = add([f"loop {len(jump.module.metadata)}"])  # Equal notes would be merged.
+    note.operands = note, add(["llvm.loop.isvectorized", ir.IntType(32)(1)])
+    jump.set_metadata("llvm.loop", note)
 
 
 class _Translator:
@@ -167,21 +180,27 @@ class _Translator:
             case _:
                 raise TypeError(f"A routine cannot use: {ast.unparse(statement)}")
 
-    def _loop(self, begin_lap: Callable[[Any, Any], None], body: list[ast.stmt]) -> None:
-        """`begin_lap` leads into the first block that it is given, or leaves by the second."""
-        head, inside, after = self._block(), self._block(), self._block()
+    def _loop(self, begin_lap: Callable[[Any, Any], None], body: list[ast.stmt]) -> Any:
+        """Returns the jump that ends each lap.
+
+        `begin_lap` leads into the first block that it is given, or leaves by the second.
+        """
+        head, inside, again, after = (self._block() for _ in range(4))
         self._enter(head)
         begin_lap(inside, after)
         self.builder.position_at_end(inside)
-        self.loops.append((head, after))
+        self.loops.append((again, after))
         self._statements(body)
         self.loops.pop()
-        self._jump(head)
+        self._enter(again)
+        jump = self.builder.branch(head)
         self.builder.position_at_end(after)
+        return jump
 
     def _for(self, target: ast.expr, source: ast.expr, body: list[ast.stmt]) -> None:
         do, builder, items = self.do, self.builder, None
-        if isinstance(source, ast.Call) and self._evaluate(source.func) is range:
+        maker = self._evaluate(source.func) if isinstance(source, ast.Call) else None
+        if isinstance(source, ast.Call) and maker in (range, few):
             bounds = [self._evaluate(each) for each in source.args]
         else:
             items = do.parts(self._evaluate(source))
@@ -201,7 +220,9 @@ class _Translator:
             self._assign(target, number if items is None else do.item(items, number))
             builder.branch(inside)
 
-        self._loop(begin_lap, body)
+        jump = self._loop(begin_lap, body)
+        if maker is few:
+            _keep_scalar(jump)
 
     def _assign(self, target: ast.expr, thing: Any) -> None:
         if isinstance(target, ast.Tuple):

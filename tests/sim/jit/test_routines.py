@@ -9,6 +9,7 @@ import pytest
 
 from deckopt.sim.jit.routines import count_bits, inlined, lowest_bit, routine
 from deckopt.sim.jit.structs import Array, Byte, Code, struct, zeroed
+from deckopt.sim.jit.translation import few
 from deckopt.sim.random import mix
 
 pytestmark = pytest.mark.versions
@@ -79,7 +80,7 @@ def logic(tape: Tape, a: int, b: int) -> None:
 def loops(tape: Tape, a: int, b: int) -> None:
     for outer in range(a, b):
         b -= 1  # The range is fixed as the loop begins.
-        for inner in range(outer, -3, -2):
+        for inner in few(outer, -3, -2):
             if inner == 1:
                 continue
             if inner < -1:

@@ -237,7 +237,9 @@ def _write_spell(
         step.action in ("pump", "base", "counters") and step.what != THIS for step in steps
     )
     is_threat = "creature" in sides.words_of(side) or any(step.action == "token" for step in steps)
-    card.needs_creature = is_pump and not is_threat
+    modes = [effect.do for effect in side.effects if effect.when == "resolves"]
+    can_burn = any(mode and all(step.action == "damage" for step in mode) for mode in modes)
+    card.needs_creature = is_pump and not (is_threat or can_burn)
     game.has_pumps |= card.needs_creature
     card.cards, card.flow, card.ramp = max(gains.cards, 0), max(gains.flow, 0), gains.ramp
     card.burst = max(

@@ -178,6 +178,7 @@ def _write_card(game: Game, kind: int) -> None:
     rows = [row for row in rows_in(game, card.rows) if row.zone == Zone.HAND]
     moves = [row for row in rows if row.when in (When.SPELL, When.ACTIVATED)]
     for row in () if _works_in_graveyard(game, kind) else moves:
+        row.sum.attack = NONE
         is_fixed = not (row.xs or _has(row.tests))
         row.is_direct = is_fixed and (_is_direct_spell if row.is_spell else _suspends)(game, row)
     direct = [number for number in range(*card.rows) if game.rows[number].is_direct]
@@ -209,9 +210,10 @@ def _is_direct_spell(game: Game, row: Row) -> bool:
         if not _is_quiet_at_first(game, side) or not all(map(_is_free_trigger, arrival)):
             return False
         steps = [*steps[1:], *(step for each in arrival for step in _steps(game, each.steps))]
-        row.sum.attacks = side.is_creature and (
-            side.keywords & (Keyword.HASTE | Keyword.DEFENDER) == Keyword.HASTE
-        )
+        row.sum.is_permanent = True
+        if side.is_creature and not side.keywords & Keyword.DEFENDER:
+            row.sum.clock = side.power
+            row.sum.attack = side.power if side.keywords & Keyword.HASTE else NONE
     row.sum.graveyard = not side.is_permanent
     return all(step.action == Action.LIFE for step in costs) and _add_up(game, row, costs + steps)
 

@@ -5,7 +5,7 @@ pilot sees what the rules really do, so an action that is missing here is still 
 """
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from deckopt.cards.effects.symbols import read_cost
 from deckopt.cards.effects.vocabulary import ALL, HOST, THIS, Effect, Side, Step, read_amount
@@ -28,10 +28,14 @@ class Gains:
     ramp: float = 0.0  # Mana on each later turn.
 
     def __add__(self, other: "Gains") -> "Gains":
-        return Gains(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+        return Gains(*(a + b for a, b in zip(self._parts, other._parts, strict=True)))
 
     def __mul__(self, share: float) -> "Gains":
-        return Gains(*(share * part for part in astuple(self)))
+        return Gains(*(share * part for part in self._parts))
+
+    @property
+    def _parts(self) -> Iterable[float]:
+        return vars(self).values()  # `astuple` would take half the time of making a table.
 
     @property
     def points(self) -> float:

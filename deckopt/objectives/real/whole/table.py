@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.effects import vocabulary
@@ -60,6 +60,7 @@ class CardTable:
         self.sides += [None] * (UNKNOWN + 1 - len(faces))
         self.kind_of = [*range(len(faces)), *[NONE] * (UNKNOWN + 1 - len(faces))]
         self.castings: dict[int, Casting] = {}  # By row.
+        self._words: dict[int, frozenset[str]] = {}
         self._used = dict.fromkeys(("rows", "steps", "tests"), 0)
         self._phrases = {("card", ""): cards.ANY_CARD}
         # The rows of a card lie together, so those of its tokens and delays must wait.
@@ -77,7 +78,9 @@ class CardTable:
 
     def words(self, number: int) -> frozenset[str]:
         side = self.sides[number]
-        return sides.words_of(side, self.kind_of[number] == NONE) if side else frozenset()
+        if side and number not in self._words:
+            self._words[number] = sides.words_of(side, self.kind_of[number] == NONE)
+        return self._words.get(number, frozenset())
 
     def fitting(self, phrase: str, asker: str = "") -> list[int]:
         return [
@@ -235,7 +238,7 @@ class CardTable:
         if len(symbols) > cards.SYMBOLS:
             raise InputError(f"A cost may have at most {cards.SYMBOLS} coloured symbols.")
         row.generic, row.xs, row.coloured = len(price.mana) - len(symbols), price.xs, len(symbols)
-        row.due = matching.tally_of(matching.sources_due(symbols))
+        row.due = _due(tuple(symbols))
         for place, symbol in enumerate(symbols):
             row.symbols[place] = symbol
 
@@ -330,6 +333,11 @@ class CardTable:
             phrase.one_one, phrase.within_x = "1/1" in asked, "mv<=x" in asked
             phrase.equals_charge = "mv=charge" in asked
         self.game.phrases[cards.ANY_CARD].fits[UNKNOWN] = True
+
+
+@cache
+def _due(symbols: tuple[int, ...]) -> matching.Tally:
+    return matching.tally_of(matching.sources_due(symbols))
 
 
 def _keywords(names: Sequence[str]) -> int:

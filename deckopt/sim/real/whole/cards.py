@@ -224,7 +224,9 @@ class Sum:
     toll: int  # and paid or lost.
     pump: int  # To the power of its own permanent.
     graveyard: int  # The cards that it adds there, or below 0 takes.
-    attacks: bool  # It brings a creature with haste.
+    is_permanent: bool  # It casts one,
+    attack: int  # with this power if it attacks at once, else `NONE`;
+    clock: int  # and this on later turns.
     wait: int  # If it suspends its card: the turns after the next.
 
 

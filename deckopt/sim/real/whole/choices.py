@@ -4,7 +4,7 @@ from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.real.matching import COLOURS
 from deckopt.sim.real.whole import board, zones
 from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Action, Keyword, Step, Zone
-from deckopt.sim.real.whole.outlook import evaluate, lasting_mana, strike, worth_in
+from deckopt.sim.real.whole.outlook import evaluate, lasting_mana, strike, weakest_spell, worth_in
 from deckopt.sim.real.whole.state import PERMANENTS, Frame, Game
 
 _NEVER = -1e18
@@ -150,6 +150,8 @@ def choose_colour(game: Game, place: int, colours: int) -> None:
 def least_missed(game: Game, wants_land: int) -> int:
     """The card to give up from the hand: a land (1), a spell (0), or either (`NONE`)."""
     now, choice, best = game.now, NONE, _NEVER
+    if wants_land == 0 and not (game.has_pumps or game.plan_count):
+        return weakest_spell(game)
     for at in range(now.starts[Zone.HAND], now.starts[Zone.HAND + 1]):
         kind = now.cards[at]
         is_repeat = at > now.starts[Zone.HAND] and now.cards[at - 1] == kind

@@ -6,6 +6,7 @@ creature. A turn is direct if the player has no other kind of move. Its best pla
 """
 
 from deckopt.sim.jit.routines import inlined, lowest_bit, routine
+from deckopt.sim.jit.translation import few
 from deckopt.sim.mulligans import HAND
 from deckopt.sim.real.matching import SETS, add, helps, less, one, sets_with
 from deckopt.sim.real.whole import actions, board, events, turn, zones
@@ -14,7 +15,7 @@ from deckopt.sim.real.whole.drops import list_drops, make_drop
 from deckopt.sim.real.whole.mixes import add_watcher, list_mixes
 from deckopt.sim.real.whole.outlook import WIN, turns_to_win, worth_of_life
 from deckopt.sim.real.whole.state import Game
-from deckopt.sim.real.whole.sums import Drop, Mix
+from deckopt.sim.real.whole.sums import DROPS, MIXES, Drop, Mix, merit_of
 
 _MOST_PLACES = 62  # On the battlefield or in the hand, so that each has a bit.
 _MOST_MANA = 15  # A tally counts no further.
@@ -33,6 +34,8 @@ def play_direct_turn(game: Game) -> bool:
     least = min(_survey_battlefield(game), _survey_hand(game), _survey_elsewhere(game))
     if least <= sums.mana + (sums.lands > 0):
         return False
+    if sums.attack >= now.counts[Count.OPPONENT_LIFE]:
+        sums.lands = sums.new_lands = sums.castable = sums.abilities = 0
     if not list_mixes(game, list_drops(game)) or sums.is_crowded:
         return False
     drop, mix = _choose(game)
@@ -55,7 +58,7 @@ def _survey_battlefield(game: Game) -> int:
     now, sums, least = game.now, game.sums, _MOST_MANA
     mana, colours, clock = 0, one(0), 0
     sums.attack = sums.strongest = sums.abilities = sums.watcher_count = 0
-    for place in range(now.places):
+    for place in few(now.places):
         permanent = now.board[place]
         if permanent.side == NONE:
             continue
@@ -72,8 +75,7 @@ def _survey_battlefield(game: Game) -> int:
                 return 0
             clock, attack = clock + power - permanent.boost, power if is_ready else NONE
             sums.attack, sums.strongest = sums.attack + max(attack, 0), max(sums.strongest, attack)
-        if side.watcher != NONE:
-            add_watcher(game, side.watcher, attack, 0)
+        add_watcher(game, side.watcher, attack, 0)
         sums.abilities |= ((side.ability != NONE) & is_ready) << place
     sums.mana, sums.colours = mana, colours
     game.outlook.turns = turns_to_win(game, clock)
@@ -85,7 +87,7 @@ def _survey_hand(game: Game) -> int:
     now, sums, least = game.now, game.sums, ALL
     lands = spells = demand = new_lands = castable = 0
     first, previous = now.starts[Zone.HAND], NONE
-    for index in range(zones.size(now, Zone.HAND)):
+    for index in few(zones.size(now, Zone.HAND)):
         kind = now.cards[first + index]
         card = game.cards[kind]
         least, lands = min(least, card.indirect_mana), lands + card.is_land
@@ -102,12 +104,12 @@ def _survey_hand(game: Game) -> int:
 def _survey_elsewhere(game: Game) -> int:
     now, least = game.now, ALL
     end = Zone.GRAVEYARD + game.minds_graveyard
-    for at in range(now.starts[Zone.ASIDE], now.starts[end]):
+    for at in few(now.starts[Zone.ASIDE], now.starts[end]):
         card = game.cards[now.cards[at]]
         zone = Zone.ASIDE if at < now.starts[Zone.GRAVEYARD] else Zone.GRAVEYARD
         if card.whens or card.move_zones >> zone & 1:
             least = min(least, 0 if card.whens else card.least_mana)
-    for number in range(now.delay_count):
+    for number in few(now.delay_count):
         least = 0 if now.delays[number].at == When.END else least
     return least
 
@@ -115,23 +117,22 @@ def _survey_elsewhere(game: Game) -> int:
 @inlined
 def _choose(game: Game) -> tuple[int, int]:
     """A drop and a mix; `NONE` if the player would survive none of them."""
-    sums, choice, best = game.sums, (NONE, NONE), -WIN
-    for index in range(sums.mix_count):
+    sums, best = game.sums, 0
+    for index in few(sums.mix_count):
         mix = sums.mixes[index]
         is_lethal = mix.damage >= game.now.counts[Count.OPPONENT_LIFE]
-        points = WIN - mix.mana if is_lethal else mix.points + mix.damage
-        points += worth_of_life(game, mix.life)
+        points = is_lethal * (WIN - mix.mana) + (not is_lethal) * (mix.points + mix.damage)
+        merit = merit_of(WIN + points + worth_of_life(game, mix.life)) - index * DROPS
+        # The land must be in each set that lacks a source. No land is in the empty set, bit 0.
         lacking = less(mix.due, sums.colours)
         sets = lacking[0] | (mix.mana > sums.mana) << _EVERY_MANA
-        if lacking[1] | lacking[2] | lacking[3]:
-            continue
-        for number in range(sums.drop_count):
+        sets |= lacking[1] | lacking[2] | lacking[3] != 0
+        for number in few(sums.drop_count):
             drop = sums.drops[number]
             has_cards = mix.graveyard + (drop.found != drop.kind) >= 0
             is_allowed = helps(drop.sets, sets) & has_cards & (mix.lowest_life > drop.toll)
-            if is_allowed & (points + drop.points > best):
-                choice, best = (number, index), points + drop.points
-    return choice
+            best = max(best, (merit + drop.merit - number) & -int(is_allowed))
+    return (-best % DROPS, -best // DROPS % MIXES) if best else (NONE, NONE)
 
 
 @inlined
@@ -151,7 +152,7 @@ def _play_at_once(game: Game, drop: Drop, mix: Mix) -> None:
         if row.is_spell:
             zones.take(game, Zone.HAND, card)
             now.counts[Count.GAME_SPELLS] = min(now.counts[Count.GAME_SPELLS] + 1, 9999)
-            if game.sides[row.side].is_permanent:
+            if row.sum.is_permanent:
                 board.add(game, row.side, card)
             else:
                 zones.put(game, Zone.GRAVEYARD, card)
@@ -168,7 +169,7 @@ def _play_by_the_rules(game: Game, drop: Drop, mix: Mix) -> None:
         is_frugal = int(not drop.sets)
         turn.make_move(game, (game.sides[drop.kind].rows[0], Zone.HAND, drop.kind, is_frugal))
         game.sought = NONE
-    for number in range(game.sums.option_count):
+    for number in few(game.sums.option_count):
         if mix.options >> number & 1 and not game.now.has_won:
             turn.make_move(game, game.sums.options[number])
     turn.end_step(game)

@@ -1,12 +1,13 @@
 """The land drop of a direct turn."""
 
 from deckopt.sim.jit.routines import count_bits, inlined, lowest_bit
+from deckopt.sim.jit.translation import few
 from deckopt.sim.real.matching import above_zero, add, helps, less, one, sets_with, short, worst
 from deckopt.sim.real.whole import board, zones
 from deckopt.sim.real.whole.cards import NONE, Count, Zone
 from deckopt.sim.real.whole.outlook import DECK_COLOURS, LAND_SPEED, worth_of_life
 from deckopt.sim.real.whole.state import Game
-from deckopt.sim.real.whole.sums import DROPS, LACKS, Drop
+from deckopt.sim.real.whole.sums import DROPS, LACKS, Drop, merit_of
 
 # The share of its worth that a spell in hand gains from a land of a colour that it lacks. It loses
 # as much if a fetch land is spent on a colour that the hand's other lands have.
@@ -22,7 +23,9 @@ def list_drops(game: Game) -> int:
         _add(game, NONE, NONE, 0, 0.0)
         return sums.mana
     sums.deck_lack = less(game.deck_need, sums.colours)
-    if above_zero(sums.deck_lack):
+    first = now.cards[now.starts[Zone.HAND] + lowest_bit(lands)]
+    has_choice = (lands & lands - 1 != 0) | (game.sides[first].fetch != NONE)
+    if has_choice & (above_zero(sums.deck_lack) != 0):
         _list_lacks(game)
     while lands:
         kind, lands = now.cards[now.starts[Zone.HAND] + lowest_bit(lands)], lands & lands - 1
@@ -32,7 +35,7 @@ def list_drops(game: Game) -> int:
             continue
         row = game.rows[fetch]
         phrase, is_tapped = game.phrases[row.finds], game.steps[row.steps[0]].tapped
-        for index in range(phrase.kind_count):
+        for index in few(phrase.kind_count):
             found = phrase.kinds[index]
             if zones.is_in_library(game, found):
                 has_mana |= _list_entries(game, kind, found, row.sum.toll, is_tapped)
@@ -43,7 +46,7 @@ def list_drops(game: Game) -> int:
 def _list_lacks(game: Game) -> None:
     now, sums, promised, lacking = game.now, game.sums, game.sums.colours, 0
     first = now.starts[Zone.HAND]
-    for index in range(zones.size(now, Zone.HAND)):
+    for index in few(zones.size(now, Zone.HAND)):
         kind = now.cards[first + index]
         promised = add(promised, one(sets_with(game.sides[kind].simple_mana)))
         lacking |= (short(game.cards[kind].need, sums.colours) != 0) << index
@@ -61,7 +64,7 @@ def _worth_of_colours(game: Game, sets: int, is_fetched: bool) -> float:
     """Of a land that is in those sets of colours."""
     sums = game.sums
     points = -DECK_COLOURS * count_bits(short(sums.deck_lack, one(sets)))
-    for number in range(sums.lack_count):
+    for number in few(sums.lack_count):
         lack = sums.lacks[number]
         is_wasted = is_fetched & (not helps(sets, lack.unpromised))
         points += lack.worth * (helps(sets, lack.sets) - is_wasted)
@@ -104,7 +107,7 @@ def _add(game: Game, kind: int, found: int, toll: int, points: float) -> Drop:
     sums.drop_count = min(sums.drop_count + 1, DROPS)
     drop = sums.drops[sums.drop_count - 1]
     drop.kind, drop.found, drop.toll, drop.sets = kind, found, toll, 0
-    drop.points = points + worth_of_life(game, game.now.counts[Count.LIFE] - toll)
+    drop.merit = merit_of(points + worth_of_life(game, game.now.counts[Count.LIFE] - toll))
     return drop
 
 

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.jit.structs import copy_bytes, size_of
+from deckopt.sim.jit.translation import few
 from deckopt.sim.mulligans import HAND, MULLIGAN
 from deckopt.sim.real.matching import larger, one
 from deckopt.sim.real.shuffle import ROOM, lay_out, reshuffle, restart, settle
@@ -133,9 +134,9 @@ def _deal(game: Game, cards: int) -> None:
 def _verdict(game: Game, attempt: int) -> int:
     """On the hand dealt: the lands to put on the bottom, or `MULLIGAN`."""
     lands = key_cards = 0
-    for place in range(game.attempts[attempt][0]):
+    for place in few(game.attempts[attempt][0]):
         kind, copies = game.dealt[place], 0
-        for earlier in range(place if game.key_copies[kind] else 0):
+        for earlier in few(place if game.key_copies[kind] else 0):
             copies += game.dealt[earlier] == kind
         lands += game.cards[kind].is_land
         key_cards += copies < game.key_copies[kind]

@@ -4,10 +4,11 @@ Options are taken in the order of the hand, which has first the permanents that 
 stronger. Abilities come last, when the graveyard is fullest.
 """
 
-from deckopt.sim.jit.routines import inlined, lowest_bit, routine
+from deckopt.sim.jit.routines import inlined, lowest_bit
+from deckopt.sim.jit.translation import few
 from deckopt.sim.real.matching import add, one
 from deckopt.sim.real.whole import board, zones
-from deckopt.sim.real.whole.cards import NONE, Count, Keyword, Span, Zone
+from deckopt.sim.real.whole.cards import NONE, Count, Span, Zone
 from deckopt.sim.real.whole.outlook import EFFORT, SUSPENDED, held_share, payoff, worth_of_permanent
 from deckopt.sim.real.whole.plans import Reach, wait_given
 from deckopt.sim.real.whole.state import Game
@@ -18,10 +19,10 @@ _MANA_USED = 0.5  # For each mana that a card no longer asks of later turns.
 
 @inlined
 def add_watcher(game: Game, row: int, power: int, option: int) -> None:
-    sums = game.sums
-    sums.is_crowded |= sums.watcher_count == WATCHERS
-    sums.watcher_count = min(sums.watcher_count + 1, WATCHERS)
-    watcher = sums.watchers[sums.watcher_count - 1]
+    """Unless the row is `NONE`."""
+    sums, watcher = game.sums, game.sums.watchers[game.sums.watcher_count]
+    sums.is_crowded |= sums.watcher_count == WATCHERS - 1
+    sums.watcher_count += (row != NONE) & (not sums.is_crowded)
     watcher.row, watcher.power, watcher.option = row, power, option
 
 
@@ -44,7 +45,7 @@ def list_mixes(game: Game, mana: int) -> bool:
         newest, previous = sums.mix_count, kind
         held = share * payoff(game, kind, wait_given(game, kind, reach, False), reach)
         held -= _MANA_USED * card.least_mana * (held > 0)
-        for number in range(card.direct_rows[0], card.direct_rows[1]):
+        for number in few(card.direct_rows[0], card.direct_rows[1]):
             row = game.rows[number]
             if row.is_direct & (row.sum.mana <= mana):
                 _offer_card(game, number, mixes, mana, reach, held)
@@ -62,21 +63,16 @@ def list_mixes(game: Game, mana: int) -> bool:
 def _offer_card(game: Game, number: int, mixes: Span, mana: int, reach: Reach, held: float) -> None:
     """`held` is what the card is worth in the hand."""
     row, sums = game.rows[number], game.sums
-    side, attack, points = game.sides[row.side], NONE, -held
-    is_permanent = row.is_spell and side.is_permanent
-    if is_permanent:
-        power = side.power * (side.is_creature and not side.keywords & Keyword.DEFENDER)
-        attack = power if row.sum.attacks else NONE
-        points += worth_of_permanent(game, side, power)
-        sums.strongest = max(sums.strongest, attack)
-    elif not row.is_spell:
+    side, attack = game.sides[row.side], row.sum.attack
+    points = row.sum.is_permanent * worth_of_permanent(game, side, row.sum.clock) - held
+    if not row.is_spell:
         points += SUSPENDED * payoff(game, row.kind, row.sum.wait, reach)
+    sums.strongest, option = max(sums.strongest, attack), 1 << sums.option_count
     _extend(game, (number, Zone.HAND, row.kind, 0), mixes, mana, max(attack, 0), points)
-    if is_permanent and side.watcher != NONE:
-        add_watcher(game, side.watcher, attack, 1 << sums.option_count - 1)
+    add_watcher(game, side.watcher if row.sum.is_permanent else NONE, attack, option)
 
 
-@routine
+@inlined
 def _extend(game: Game, move: Move, mixes: Span, mana: int, attack: int, points: float) -> None:
     """Add an option, and a mix with it for each of those mixes that has the mana left."""
     sums, row = game.sums, game.rows[move[0]]
@@ -86,12 +82,12 @@ def _extend(game: Game, move: Move, mixes: Span, mana: int, attack: int, points:
     sums.options[sums.option_count] = move
     has_landfall = sums.lands + game.now.counts[Count.LANDFALL] > 0
     own_damage = attack + row.sum.damage + row.sum.landfall_damage * has_landfall
-    for index in range(mixes[0], mixes[1]):
+    for index in few(mixes[0], mixes[1]):
         old, new = sums.mixes[index], sums.mixes[sums.mix_count]
         if old.mana + row.sum.mana > mana:
             continue
         damage, life, toll = own_damage, row.sum.life, row.sum.toll
-        for number in range(sums.watcher_count * row.is_spell):
+        for number in few(sums.watcher_count * row.is_spell):
             watcher = sums.watchers[number]
             trigger = game.rows[watcher.row]
             fires = game.phrases[trigger.of].fits[row.side] & (watcher.option & ~old.options == 0)
@@ -110,7 +106,7 @@ def _may_gain_by_doubling(game: Game, kind: int, mana: int) -> bool:
     """Whether an attacker could be so strong that a card's mode of double strike is the better."""
     sums, card = game.sums, game.cards[kind]
     spells, strongest = min(sums.spells, 1 + mana - card.least_mana), sums.strongest
-    for number in range(sums.watcher_count):
+    for number in few(sums.watcher_count):
         watcher = sums.watchers[number]
         if watcher.power != NONE:
             strongest = max(strongest, watcher.power + spells * game.rows[watcher.row].sum.pump)

@@ -283,6 +283,21 @@ def worth_in(game: Game, zone: int, kind: int) -> float:
 
 
 @routine
+def weakest_spell(game: Game) -> int:
+    """In hand, where none changes what another is worth. It is quicker than trying each."""
+    now, choice, best = game.now, NONE, -WIN
+    reach = _sources(game)[1]
+    worth, demand, unknown = _spells(game, reach, True)
+    for at in range(now.starts[Zone.HAND], now.starts[Zone.HAND + 1]):
+        if not game.cards[now.cards[at]].is_land:
+            points, mana = _spell(game, now.cards[at], reach, True)
+            left = _held_worth(game, reach, (worth - points, demand - mana, unknown))
+            if left > best:
+                choice, best = now.cards[at], left
+    return choice
+
+
+@routine
 def weigh_draws(game: Game) -> None:
     """What each card of the library would be worth if it were drawn, and the mean of that."""
     now, outlook = game.now, game.outlook

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from deckopt.sim.jit.routines import inlined
 from deckopt.sim.jit.structs import Array, struct
 from deckopt.sim.real.matching import Tally
 
@@ -9,6 +10,15 @@ DROPS, WATCHERS, OPTIONS, MIXES = 64, 32, 32, 256  # A turn with more is left to
 LACKS = 16
 
 Move = tuple[int, int, int, int]  # A row, the card's zone, the card, and 1 to decline options.
+
+
+@inlined
+def merit_of(points: float) -> int:
+    """A whole number, whose lowest digits are left to say which drop and mix it is of.
+
+    Finding the best is then one `max` for each, with no wait for floats to be compared.
+    """
+    return int(points * 2**20) * DROPS * MIXES
 
 
 @struct
@@ -19,7 +29,7 @@ class Drop:
     found: int  # The kind that it fetches, or else its own.
     toll: int  # Life paid.
     sets: int  # The sets of colours that its mana is in; 0 if it makes none this turn.
-    points: float
+    merit: int
 
 
 @struct

@@ -2,6 +2,7 @@
 
 from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.jit.structs import copy_bytes, size_of
+from deckopt.sim.jit.translation import few
 from deckopt.sim.mulligans import HAND
 from deckopt.sim.real.whole import actions, board, events, offers, payment, zones
 from deckopt.sim.real.whole.cards import NONE, Count, Keyword, Row, When, Zone
@@ -245,6 +246,9 @@ def begin_turn(game: Game, draws: bool) -> None:
         if permanent.side == NONE:
             _forget(game, place)
             continue
+        # What lasted until the end of the last turn ends here too, which saves a pass.
+        permanent.side = permanent.usual_side
+        permanent.boost, permanent.keywords, permanent.base = 0, 0, NONE
         permanent.is_tapped &= game.sides[permanent.side].keywords & Keyword.STAYS_TAPPED != 0
         permanent.is_new = permanent.has_acted = False
         permanent.ready_since = 0
@@ -263,7 +267,7 @@ def _forget(game: Game, place: int) -> None:
     now = game.now
     now.places -= 1
     copy_bytes(now.board[place], now.board[now.places], _PERMANENT_BYTES)
-    for other in range(now.places):
+    for other in few(now.places):
         if now.board[other].host == now.places:
             now.board[other].host = place
     for number in range(now.delay_count):
@@ -326,10 +330,6 @@ def end_step(game: Game) -> None:
 @routine
 def clean_up(game: Game) -> None:
     now = game.now
-    for place in range(now.places):
-        permanent = now.board[place]
-        permanent.boost, permanent.keywords, permanent.base = 0, 0, NONE
-        permanent.side = NONE if permanent.side == NONE else permanent.usual_side
     while zones.size(now, Zone.PLAYABLE):
         zones.put(game, Zone.EXILE, zones.take_last(game, Zone.PLAYABLE))
     # The models of mana spent have no limit on the hand.

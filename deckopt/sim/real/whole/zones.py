@@ -2,6 +2,7 @@
 
 from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.jit.structs import slide_bytes
+from deckopt.sim.jit.translation import few
 from deckopt.sim.real.shuffle import ROOM, slot_at
 from deckopt.sim.real.whole.cards import NONE, UNKNOWN, Zone
 from deckopt.sim.real.whole.state import SLACK, Game, State
@@ -19,7 +20,7 @@ def put(game: Game, zone: int, kind: int) -> None:
     at = now.starts[zone + 1]
     if now.starts[Zone.PLAY] == 2 * ROOM:
         return  # Only imagined cards can fill it.
-    for index in range(now.starts[zone], at if zone == Zone.HAND else 0):
+    for index in few(now.starts[zone], at if zone == Zone.HAND else 0):
         at -= game.cards[now.cards[index]].rank > rank
     if now.starts[Zone.PLAY] > at + SLACK:
         slide_bytes(now.cards, at + SLACK + 1, at + SLACK, now.starts[Zone.PLAY] - at - SLACK)
@@ -34,7 +35,7 @@ def put_dealt(game: Game, cards: int) -> None:
     now = game.now
     for place in range(cards):
         at, rank = now.starts[Zone.HAND], game.cards[game.dealt[place]].rank
-        for other in range(cards):
+        for other in few(cards):
             at += game.cards[game.dealt[other]].rank < rank + (other < place)
         now.cards[at] = game.dealt[place]
     _resize(now, Zone.HAND, cards)
@@ -44,15 +45,19 @@ def put_dealt(game: Game, cards: int) -> None:
 def take(game: Game, zone: int, kind: int) -> bool:
     """Remove the zone's last card of a kind, if it has one."""
     now, at = game.now, NONE
-    for index in range(now.starts[zone], now.starts[zone + 1]):
+    for index in few(now.starts[zone], now.starts[zone + 1]):
         at = index if now.cards[index] == kind else at
-    if at == NONE:
-        return False
+    if at != NONE:
+        take_at(now, zone, at)
+    return at != NONE
+
+
+@inlined
+def take_at(now: State, zone: int, at: int) -> None:
     _resize(now, zone, -1)
     slide_bytes(now.cards, at, at + 1, SLACK)
     if now.starts[Zone.PLAY] > at + SLACK:
         slide_bytes(now.cards, at + SLACK, at + SLACK + 1, now.starts[Zone.PLAY] - at - SLACK)
-    return True
 
 
 @inlined
@@ -64,7 +69,7 @@ def _resize(now: State, zone: int, by: int) -> None:
 @inlined
 def take_last(game: Game, zone: int) -> int:
     kind = game.now.cards[game.now.starts[zone + 1] - 1]
-    take(game, zone, kind)
+    take_at(game.now, zone, game.now.starts[zone + 1] - 1)
     return kind
 
 
