@@ -15,7 +15,7 @@ from deckopt.document import Table
 from deckopt.objectives.objective import Deck, Scores
 from deckopt.objectives.real.on_curve.castability import Castability, castability
 from deckopt.objectives.real.on_curve.objective import OnCurve
-from deckopt.objectives.real.on_curve.survey import Survey
+from deckopt.objectives.real.on_curve.survey import FullSurvey, Survey
 from deckopt.objectives.real.on_curve.targets import Chances, Counts, Targets
 from deckopt.results import Listener
 from deckopt.runner.meter import Meter
@@ -138,7 +138,7 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
         return self._chances(targets, deck, self._side_games)
 
     def count(self, targets: Targets, deck: Deck) -> Chances:
-        return self._chances(targets, deck, self._counted_games, plays_all=True)
+        return self._chances(targets, deck, self._counted_games, FullSurvey)
 
     def play_hands(self, targets: Targets, deck: Deck) -> Scores:
         games = range(self._counted_games)
@@ -146,15 +146,15 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
         return np.array([each / len(games) for each in sums])
 
     def _chances(
-        self, targets: Targets, deck: Deck, games: int, plays_all: bool = False
+        self, targets: Targets, deck: Deck, games: int, kind: type[Survey] = Survey
     ) -> Chances:
         if not self._is_survey:
             counts = self._summed(Targets.count, targets, (deck,), range(games))
             return Chances.counted(Counts(*counts), games)
         # The first call of the kernel may have to compile it.
-        survey: Survey = self.meter.call(Survey, targets, deck, games, plays_all)
+        survey: Survey = self.meter.call(kind, targets, deck, games)
         while dealt := survey.next_round():
-            survey.add(*self._summed(Survey.play, survey, (), dealt, _SURVEY_TASK))
+            survey.add(*self._summed(kind.play, survey, (), dealt, _SURVEY_TASK))
         return survey.chances()
 
     def _summed(

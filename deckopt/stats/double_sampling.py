@@ -1,31 +1,33 @@
 """Chances from many games that are dealt, of which few are played.
 
-Dealing is cheap, and sorts a game into a cell. Cells are grouped in strata, whose chances are known
-exactly. A cell has its share of the games dealt to its stratum, and the outcomes of those that it
+Dealing is cheap, and gives a game a label and a cell among those of its label. `PostStrata` knows
+the labels' shares. A cell has its share of its label's games, and the outcomes of those that it
 played. A cell whose outcome is nearly sure plays few: this is Neyman's allocation.
 
-Games come in rounds, and each round gives an estimate of its own. Earlier rounds choose only how
-many games a later one deals and plays, so that choice brings no bias.
+Games come in rounds, and a cell's outcomes in each stand for its games in that round. Earlier
+rounds choose only how many games a later one deals and plays, so that choice brings no bias.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deckopt.stats.estimates import Floats, Integers
+from deckopt.stats.post_strata import PostStrata
 
 _FIRST_ROUND, _FEWEST_GAMES = 2048, 16_384
 _MOST_GROWTH = 7  # A round has at most this many times the games before it.
 _SPARE = 1.02  # Aiming a little beyond the margin usually saves a round.
-_LONGEST_PERIOD = 32
+_LONGEST_PERIOD = 64
 _DOUBT = 0.3  # Games that a cell is imagined to have won, and to have lost.
 _LEAST_VARIANCE = 0.005
+_SORTING = 0.2  # What it costs to sort a game for one more figure, in games dealt.
 
 
 class DoubleSample:
     """Estimates several figures until the standard error of each is within its margin.
 
     Args:
-        shape: The numbers of figures, of strata, and of cells in a stratum.
+        shape: The numbers of figures, of labels, and of cells with a label.
         wins: By outcome, whether it is the one whose chance has to be within the margin.
         margin: The largest standard error wanted.
         prices: By figure, what playing a game costs, in games dealt.
@@ -34,25 +36,15 @@ class DoubleSample:
     def __init__(
         self, shape: tuple[int, int, int], wins: NDArray[np.bool_], margin: float, prices: Floats
     ) -> None:
-        self._wins, self._margin, self._prices = wins, margin, prices
+        self._wins, self._margin, self._prices = wins.astype(float), margin, prices
         self.games = np.zeros(shape[0], np.int64)
+        self.shares = np.zeros((shape[0], len(wins)))  # The chances, by figure and outcome.
+        self.se = np.ones(shape[0])
         self.periods = np.ones(shape, np.uint8)  # One game in this power of two is to be played.
-        self._played, self._won = np.zeros((2, *shape), np.int64)
-        self._sums = np.zeros((shape[0], len(wins)))
-        self._squares = np.zeros(shape[0])  # The variance of the sum of wins,
-        self._variance = np.zeros(shape[0])  # and that of one game in the last round.
-
-    @property
-    def shares(self) -> Floats:
-        """The chances, by figure and outcome."""
-        shares: Floats = self._sums / self._sums.sum(axis=1, keepdims=True)
-        return shares
-
-    @property
-    def se(self) -> Floats:
-        """As if one more game had gone the other way, since a rare outcome may not have come up."""
-        se: Floats = np.sqrt(self._squares / self.games**2 + 1 / self._played.sum(axis=(1, 2)) ** 2)
-        return se
+        self._dealt, self._played, self._won = np.zeros((3, self.periods.size))
+        self._sums = np.zeros((self.periods.size, len(wins)))  # The games, shared out by outcome.
+        self._squares = np.zeros(self.periods.size)  # The games that each played one stands for.
+        self._variance = np.zeros(shape[0])  # Of one game in the next round.
 
     def next_round(self) -> Integers:
         """The games to deal for each figure: none once it is known well enough."""
@@ -68,48 +60,72 @@ class DoubleSample:
         return wanted.astype(np.int64)
 
     def add(
-        self, dealt: NDArray[np.int32], played: NDArray[np.int32], chances: Floats, groups: Floats
+        self,
+        dealt: NDArray[np.int32],
+        played: NDArray[np.int32],
+        strata: PostStrata,
+        won_by_stratum: Floats,
     ) -> None:
         """Take in a round.
 
         Args:
-            dealt: The games by figure, stratum and cell.
+            dealt: Its games, for each of the `periods`.
             played: By outcome too. A cell that was dealt a game must have played one.
-            chances: Of each stratum, by figure and by the group that a game is in.
-            groups: The share of the round's games that was in each group.
+            strata: Of all the rounds so far.
+            won_by_stratum: An estimate of their wins in each.
         """
         cells = np.flatnonzero(dealt)  # Most are empty.
-        strata = cells // dealt.shape[2]
-        figures = strata // dealt.shape[1]
-
-        def by_stratum(values: Floats) -> Floats:
-            sums = np.bincount(strata, values, dealt[:, :, 0].size).astype(float)
-            return sums.reshape(dealt.shape[:2])
-
-        sizes, outcomes = dealt.ravel()[cells].astype(float), played.reshape(dealt.size, -1)[cells]
+        sizes, outcomes = dealt[cells].astype(float), played[cells].astype(float)
         tries = outcomes.sum(axis=1)
-        self._played.ravel()[cells] += tries
-        self._won.ravel()[cells] += outcomes @ self._wins
-        in_stratum = by_stratum(sizes)
-        games, counted = in_stratum.sum(axis=1), in_stratum.clip(1)
-        means = np.stack([by_stratum(each * sizes / tries) / counted for each in outcomes.T], 2)
-        weights = groups @ chances * (in_stratum > 0)
-        weights /= weights.sum(axis=1, keepdims=True).clip(np.finfo(float).tiny)
-        self._sums += games[:, np.newaxis] * np.einsum("fs,fso->fo", weights, means)
-        self.games += games.astype(np.int64)
+        self._dealt[cells] += sizes
+        self._played[cells] += tries
+        self._won[cells] += outcomes @ self._wins
+        self._sums[cells] += outcomes * (sizes / tries)[:, np.newaxis]
+        self._squares[cells] += sizes**2 / tries
+        self._estimate(np.flatnonzero(self._dealt), strata, won_by_stratum)
+
+    def _estimate(self, cells: Integers, strata: PostStrata, won_by_stratum: Floats) -> None:
+        shares, labels = strata.shares, cells // self.periods.shape[2]
+        figures = labels // shares.shape[1]
+
+        def by_label(values: Floats) -> Floats:
+            return np.bincount(labels, values, shares.size).astype(float).reshape(shares.shape)
+
+        def by_figure(values: Floats) -> Floats:
+            return np.bincount(figures, values).astype(float)
+
+        dealt, total, won = self._dealt[cells], self._played[cells], self._won[cells]
+        self.games, sizes = by_figure(dealt).astype(np.int64), by_label(dealt).clip(1)
+        means = np.stack([by_label(each) / sizes for each in self._sums[cells].T], axis=2)
+        self.shares = (shares[..., np.newaxis] * means).sum(axis=1)
+        self.shares /= self.shares.sum(axis=1, keepdims=True)  # What is sure stays exactly 1.
 
         # The variance had every game been played, and what the games that were not add to it.
-        wins, weight = means @ self._wins, (weights / counted).ravel()[strata] * sizes
-        by_group = np.einsum("fgs,fs->fg", chances, wins)
-        of_groups = (by_group - (by_group @ groups)[:, np.newaxis]) ** 2 @ groups
-        of_strata = (weights**2 * wins * (1 - wins) / counted).sum(axis=1) * games
-        total, won = self._played.ravel()[cells], self._won.ravel()[cells]
+        wins, weights = means @ self._wins, (shares / sizes).ravel()[labels]
+        in_labels = (shares**2 * wins * (1 - wins) / sizes).sum(axis=1)
+        if_all = (strata.variance(wins, won_by_stratum) + in_labels).clip(0)
         in_cell = np.where(total > 1, won * (total - won) / (total * (total - 1)).clip(1), 0.25)
-        skipped = by_stratum(weight**2 * in_cell * (1 / tries - 1 / sizes)).sum(axis=1) * games
-        self._variance = of_groups + of_strata + skipped
-        self._squares += games * self._variance
+        skipped = by_figure(weights**2 * in_cell * (self._squares[cells] - dealt))
+        # As if one more game had gone the other way, since a rare outcome may not have come up.
+        self.se = np.sqrt(if_all + skipped + 1 / by_figure(total) ** 2)
 
-        between = of_groups + of_strata - by_stratum(weight * in_cell).sum(axis=1)
+        between = (if_all * self.games - by_figure(weights * dealt * in_cell)).clip(0)
         doubt = (won + _DOUBT) * (total - won + _DOUBT) / (total + 2 * _DOUBT) ** 2
-        best = np.sqrt((between.clip(_LEAST_VARIANCE) * self._prices)[figures] / doubt)
-        self.periods.ravel()[cells] = 2 ** np.log2(best.clip(1, _LONGEST_PERIOD)).round()
+        spread = by_figure(weights * dealt * np.sqrt(doubt))
+        best = self._thinning(between.clip(_LEAST_VARIANCE), spread)[figures] / np.sqrt(doubt)
+        periods = 2 ** np.log2(best.clip(1, _LONGEST_PERIOD)).round()
+        self.periods.ravel()[cells] = periods
+        self._variance = between + by_figure(weights * dealt * in_cell * periods)
+
+    def _thinning(self, between: Floats, spread: Floats) -> Floats:
+        """By figure, the best period for a cell, times the standard deviation within it.
+
+        Thinning by t makes the variance of a game dealt `between + t * spread`, and plays a share
+        `spread / t` of the games. The games are dealt once for all, as many as any figure needs.
+        """
+        alone = np.sqrt(between * self._prices / _SORTING)
+        most = between.max() * np.geomspace(1.05, 8, 32)[:, np.newaxis]
+        thinning = np.minimum(alone, (most - between) / spread)
+        costs = (between + thinning * spread) * (_SORTING + self._prices * spread / thinning)
+        best: Floats = thinning[(most[:, 0] + costs.sum(axis=1)).argmin()]
+        return best

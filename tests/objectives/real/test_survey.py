@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from deckopt.objectives.real.on_curve.survey import Survey
+from deckopt.objectives.real.on_curve.survey import FullSurvey, Survey
 from deckopt.objectives.real.on_curve.targets import Chances
 from tests.objectives.real.exact import karsten
 
@@ -12,7 +12,7 @@ FLOW |= {"Preordain": 8, "Llanowar Elves": 2, "Sol Ring": 2, "{1}{W}{U}": 14, "{
 
 
 def surveyed(objective, deck, games, seed=0, plays_all=False):
-    survey = Survey(objective.targets, deck, games, plays_all)
+    survey = (FullSurvey if plays_all else Survey)(objective.targets, deck, games)
     while dealt := survey.next_round():
         survey.add(*survey.play(seed, dealt))
     return survey.chances()

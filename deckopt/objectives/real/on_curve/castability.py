@@ -74,13 +74,16 @@ class Castability:
 def castability(objective: OnCurve, deck: Deck, main: Chances, player: Player) -> Castability:
     """`main` has the chances of the objective's own targets."""
     copies, weights = objective.copies(deck).tolist(), objective.weights(deck)
+    encoding = objective.encoding()
     early = {
         place: _on_turn(objective, place, casting.turn - 1)
         for place, casting in enumerate(objective.castings)
         if copies[place] and casting.turn > 1
     }
+    if not encoding.has_ramp:
+        early = {place: target for place, target in early.items() if _needs_no_ramp(target.casting)}
     asked = [*map(_drops, _DROP_TURNS), *early.values(), *_by_colour_alone(objective, weights)]
-    found = player.count(Targets(objective.encoding(), asked), deck)
+    found = player.count(Targets(encoding, asked), deck)
     side = dict(zip(asked, found.castable.tolist(), strict=True))
     facts = player.play_hands(objective.targets, deck)
     spells = [
@@ -99,6 +102,10 @@ def castability(objective: OnCurve, deck: Deck, main: Chances, player: Player) -
         land_drops=dict(zip(_DROP_TURNS, found.every_drop.tolist(), strict=False)),
         colours=sorted(_colours(objective, deck, side), key=lambda each: -each.loss),
     )
+
+
+def _needs_no_ramp(casting: Casting) -> bool:
+    return len(casting.modes[0]) <= casting.turn or casting.per_type > 0
 
 
 def _spell(objective: OnCurve, place: int, copies: int, main: Chances, early: float) -> Spell:

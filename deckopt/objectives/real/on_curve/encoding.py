@@ -64,6 +64,15 @@ class Encoding:
         self.game.rows = len(own)
         self.game.changes_lands = any(card.reflects or card.lands_make for card in cards)
 
+    @property
+    def has_ramp(self) -> bool:
+        """Whether anything gives more mana than one land a turn does."""
+        sources = (self.game.sources[number] for number in range(self._source_count))
+        rows = ((kind < self._kinds, self.game.cards[kind]) for kind in range(self.game.rows))
+        return any(source.amount > source.is_land for source in sources) or any(
+            row.land_drops or row.finds_play > (is_card and row.is_land) for is_card, row in rows
+        )
+
     def sought_types(self, casting: Casting) -> int:
         return sum(map(self._bit, set(_sought(casting))))
 

@@ -21,6 +21,7 @@ POINT = 0.01  # Of a chance.
 _RAMPED_TO = 5  # Mana. Cheaper spells keep their turn, and `mana` shows them a turn early too.
 _USUALLY = 0.6
 _RAMP_GAMES = range(2**41, 2**41 + 4000)  # Far from those that are scored.
+_RAMP_STEPS, _CLEAR = (250, 1000, len(_RAMP_GAMES)), 5  # Standard errors.
 
 
 class OnCurve(RealCards):
@@ -93,7 +94,7 @@ class OnCurve(RealCards):
     @cached_property
     def castings(self) -> list[Casting]:
         """Of each of `spells`. One that the deck ramps to is due when it usually has the mana."""
-        from deckopt.objectives.real.on_curve.targets import Target, Targets
+        from deckopt.objectives.real.on_curve.targets import Target
 
         castings = list(self.usual_costs.values())
         sooner = [
@@ -107,13 +108,26 @@ class OnCurve(RealCards):
                 Target(Casting((f"{{{len(early.modes[0])}}}",), early.turn), self._words(place))
                 for place, early in sooner
             ]
-            counts = Targets(self.encoding(), amounts).count(self.usual_deck, 0, _RAMP_GAMES)
-            for (place, early), games in zip(sooner, counts.castable, strict=True):
-                if games >= _USUALLY * len(_RAMP_GAMES):
+            for (place, early), is_usual in zip(sooner, self._are_usual(amounts), strict=True):
+                if is_usual:
                     castings[place] = early
         if all(casting.uncounted for casting in castings):  # Then nothing else is judged.
             return [casting._replace(uncounted="") for casting in castings]
         return castings
+
+    def _are_usual(self, amounts: "list[Target]") -> list[bool]:
+        """Whether each is castable in most games. It is played for until that is clear."""
+        from deckopt.objectives.real.on_curve.targets import Targets
+
+        targets = Targets(self.encoding(), amounts)
+        won, asked, played = np.zeros(len(amounts)), np.ones(len(amounts), bool), 0
+        usual = asked.copy()
+        for games in _RAMP_STEPS:
+            part, played = _RAMP_GAMES[played:games], games
+            won += targets.count(self.usual_deck, 0, part, asked).castable
+            usual[asked] = won[asked] >= _USUALLY * games
+            asked &= abs(won - _USUALLY * games) < _CLEAR * np.sqrt(games) / 2
+        return list(map(bool, usual))
 
     def _words(self, place: int) -> frozenset[str]:
         return self.played[self.spells[place]].words

@@ -1,127 +1,126 @@
 """The chances of a deck's targets to a given margin, with as little play as will do.
 
-The kernel sorts games into `cells` by their `features`, and `stats.double_sampling` says which to
-play. The strata go by the lands seen, so their chances are hypergeometric.
+The kernel sorts games into `cells`, and `stats.double_sampling` says which to play. The chances
+of the `strata` are exact, so luck in how many games each was dealt is taken out.
 """
 
-from itertools import product
+from copy import copy
 from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deckopt.objectives.objective import Deck, Scores
-from deckopt.objectives.real.on_curve.features import Cards, looks_of
+from deckopt.objectives.objective import Deck
+from deckopt.objectives.real.on_curve.sorter import new_sorter
+from deckopt.objectives.real.on_curve.strata import Strata
 from deckopt.objectives.real.on_curve.targets import Chances, Targets
-from deckopt.sim.mulligans import HAND, Attempt, land_chances
+from deckopt.sim.mulligans import HAND
 from deckopt.sim.real.on_curve import state
-from deckopt.sim.real.on_curve.cells import DEALT, STRATA, stratum_of
+from deckopt.sim.real.on_curve.cells import (
+    CLASSES,
+    DEALT,
+    DOUBTS,
+    IN_CLASS,
+    STRATA,
+    VERDICTS,
+    is_hopeful,
+)
 from deckopt.stats.double_sampling import DoubleSample
 from deckopt.stats.estimates import Integers
+from deckopt.stats.post_strata import PostStrata
 
-_MOST_CELLS = 2**18  # Of all targets together: 5 MB of counts.
 # What one turn of a line costs in games dealt, and how much more if every card is a helper.
-_TURN_PRICE, _HELPERS_PRICE = 1.2, 20
+_TURN_PRICE, _HELPERS_PRICE = 0.6, 4
+_WINS = np.arange(state.UNDECIDED) & state.CASTABLE > 0
+_GUESSES = np.array([is_hopeful(verdict) for verdict in range(VERDICTS)], float)
 
-Tallies = tuple[NDArray[np.int32], Integers]  # The counts of the cells, and the hands kept.
+Counts = NDArray[np.int32]
+Tallies = tuple[Counts, Counts, Counts, Integers]  # Those of `Cells`, and the hands kept.
 
 
 class Survey:
-    """Its standard errors are at most that of a chance of one half in so many `games`.
+    """Its standard errors are at most that of a chance of one half in so many `games`."""
 
-    With `plays_all` it plays just those games, for every target, so that small differences show.
-    """
+    _plays_all = False
 
-    def __init__(self, targets: Targets, deck: Deck, games: int, plays_all: bool = False) -> None:
-        self._all_games = range(games * plays_all)
-        self._targets, self._deck = targets, deck
-        game = self._game = targets.studied(deck)
-        self._rows = [game.targets[row] for row in range(targets.distinct)]
-        cards = Cards(game, deck)
-        self._lands = int(deck @ cards.is_land)
-        most_looks = _MOST_CELLS // (STRATA * len(self._rows))
-        features = [[] if plays_all else cards.features(row, most_looks) for row in self._rows]
-        looks, self._marks, self._steps = looks_of(features, len(deck))
-        price = _TURN_PRICE + _HELPERS_PRICE * (deck @ (cards.help > 0)) / deck.sum()
-        prices = np.array([price * row.turn for row in self._rows])
-        wins = np.arange(state.UNDECIDED) & state.CASTABLE > 0
-        self._sample = DoubleSample((len(features), STRATA, looks), wins, 0.5 / sqrt(games), prices)
-        self._ends = self._sample.games.copy()
+    def __init__(self, targets: Targets, deck: Deck, games: int) -> None:
+        self._targets, self._deck, self._games = targets, deck, games
+        game, rows = targets.studied(deck), targets.distinct
+        self._sorter = new_sorter(game, rows, self._plays_all)
+        self._strata = Strata(game, self._sorter, rows)
+        self._ends = np.zeros(rows, np.int64)  # By target: the first game that it has no use for.
         self._hands = np.zeros((HAND + 2, HAND + 1), np.int64)
-        self._opening = self._opening_hands()
-        by_turn = {turn: self._strata(turn) for turn in {row.turn for row in self._rows}}
-        self._chances = np.array([by_turn[row.turn] for row in self._rows])
+        self._prepare(game)
+
+    def _prepare(self, game: state.Game) -> None:
+        rows, deck = len(self._ends), self._deck
+        helpers = deck @ [game.cards[kind].helper != state.NONE for kind in range(len(deck))]
+        price = _TURN_PRICE + _HELPERS_PRICE * helpers / deck.sum()
+        prices = np.array([price * game.targets[row].turn for row in range(rows)])
+        margin = 0.5 / sqrt(self._games)
+        self._sample = DoubleSample((rows, VERDICTS, DOUBTS), _WINS, margin, prices)
+        self._verdicts = np.zeros((rows, CLASSES, IN_CLASS, VERDICTS), np.int64)
+        self._surprises = np.zeros(rows * STRATA, np.int64)
+        self._groups = np.zeros(self._strata.chances.shape[:2])  # The games in each, by target.
 
     def next_round(self) -> range:
         """The games to `play`, in any parts, and then `add`. Empty once all is known."""
         first = int(self._ends.max())
-        if self._all_games:
-            self._ends[:] = len(self._all_games)
-        else:
-            self._ends = first + self._sample.next_round()
+        self._more = self._sample.next_round()
+        self._ends = first + self._more
         return range(first, int(self._ends.max()))
 
     def play(self, seed: int, games: range) -> Tallies:
-        game, periods = self._targets.new_game(), self._sample.periods
-        counts = np.zeros((*periods.shape, DEALT + 1), np.int32)
-        by_cell = periods.ravel(), counts.reshape(periods.size, -1)
-        survey = self._ends, self._marks, self._steps, *by_cell
-        self._targets.survey(game, self._deck, seed, games, survey)
-        return counts, np.array(game.hands).reshape(self._hands.shape)
+        return self._play(seed, games, self._verdicts.size, self._sample.periods.ravel())
 
-    def add(self, counts: NDArray[np.int32], hands: Integers) -> None:
+    def _play(self, seed: int, games: range, verdicts: int, periods: NDArray[np.uint8]) -> Tallies:
+        game, sorter = self._targets.new_game(), copy(self._sorter)
+        for place in range(len(self._ends)):
+            sorter.questions[place].end = self._ends[sorter.questions[place].target]
+        dealt, counts = np.zeros(verdicts, np.int32), np.zeros((len(periods), DEALT + 1), np.int32)
+        surprises = np.zeros(len(self._ends) * STRATA, np.int32)
+        cells = dealt, periods, counts, surprises
+        self._targets.survey(game, self._deck, seed, games, sorter, cells)
+        return dealt, counts, surprises, np.array(game.hands).reshape(self._hands.shape)
+
+    def add(self, verdicts: Counts, counts: Counts, surprises: Counts, hands: Integers) -> None:
         self._hands += hands
-        groups = np.array([hands[attempt] @ (lands > 0) for attempt, lands in self._opening])
-        dealt, played = counts[..., DEALT], counts[..., :DEALT]
-        self._sample.add(dealt, played, self._chances, groups / hands.sum())
+        self._verdicts += verdicts.reshape(self._verdicts.shape)
+        self._groups += np.outer(self._more, self._strata.shares(hands))
+        groups = self._groups / self._groups.sum(axis=1, keepdims=True)
+        strata = PostStrata(
+            self._verdicts, self._strata.chances, groups, self._strata.is_first_known
+        )
+        self._surprises += surprises
+        won = self._verdicts.reshape(-1, VERDICTS) @ _GUESSES + self._surprises
+        self._sample.add(counts[:, DEALT], counts[:, :DEALT], strata, won)
+        self._shares, self._se = self._sample.shares, self._sample.se
 
     def chances(self) -> Chances:
-        games = int(self._hands.sum())
-        mulligans = games - self._hands[0].sum()
-        # Only among the first hands that are not kept for their lands is there any doubt.
-        usual = self._usual_hands(Attempt(*self._game.attempts[0]))
-        doubtful = games - self._hands[0] @ (usual > 0)
-        rate = float((1 - usual.sum()) * mulligans / doubtful) if mulligans else 0.0
-        return self._targets.chances(games, rate, self._sample.shares, self._sample.se)
+        games, mulligans = int(self._hands.sum()), self._strata.mulligan_rate(self._hands)
+        return self._targets.chances(games, mulligans, self._shares, self._se)
 
-    def _usual_hands(self, attempt: Attempt) -> Scores:
-        """The chance that it is kept for its lands, by their number. All are 0 if not known."""
-        shuffle, usual = self._game.shuffle, np.zeros(HAND + 1)
-        # Arena's smoothing counts only the lands on front faces.
-        fronts = sum(count * shuffle.is_land[kind] for kind, count in enumerate(self._deck))
-        if fronts == self._lands or not shuffle.smooths:
-            smoothing = "arena" if shuffle.smooths else "none"
-            kept = slice(attempt.least_lands, attempt.most_lands + 1)
-            usual[kept] = land_chances(attempt.drawn, self._lands, shuffle.size, smoothing)[kept]
-        return usual
 
-    def _opening_hands(self) -> list[tuple[int, Scores]]:
-        """Groups of kept hands: their mulligans, and the chance of each number of lands in them.
+class FullSurvey(Survey):
+    """Plays just so many games, each for every target, so that small differences show."""
 
-        Whether a hand with too few lands is kept depends on its spells, so such hands make groups
-        of their own, which are weighed by how often they come up.
-        """
-        groups = []
-        for mulligans in range(len(self._hands)):
-            attempt = Attempt(*self._game.attempts[mulligans])
-            if attempt.drawn:
-                usual = self._usual_hands(attempt)
-                others = np.eye(HAND + 1)[: attempt.most_lands + 1]
-                groups += [(mulligans, usual / usual.sum())] if usual.any() else []
-                groups += [(mulligans, each) for each in others if not each @ usual]
-        return groups
+    _plays_all = True
 
-    def _strata(self, turn: int) -> Scores:
-        """The chance of each stratum on that turn, by group of opening hands."""
-        chances, size = np.zeros((len(self._opening), STRATA)), self._game.shuffle.size
-        starts = {self._game.first_draws[0], self._game.first_draws[1]}
-        for row, (mulligans, opening) in zip(chances, self._opening, strict=True):
-            attempt = Attempt(*self._game.attempts[mulligans])
-            left = size - attempt.drawn
-            for (dealt, chance), draws_first in product(enumerate(opening.tolist()), starts):
-                lands, draws = self._lands - dealt, min(turn - 1 + draws_first, left)
-                if chance and 0 <= lands <= left:
-                    for drawn, later in enumerate(land_chances(draws, lands, left)):
-                        stratum = stratum_of(dealt + drawn, turn, dealt < attempt.least_lands)
-                        row[stratum] += chance * later / len(starts)
-        return chances
+    def _prepare(self, game: state.Game) -> None:
+        """One round needs no plan."""
+
+    def next_round(self) -> range:
+        first = int(self._ends.max())
+        self._ends[:] = self._games
+        return range(first, self._games)
+
+    def play(self, seed: int, games: range) -> Tallies:
+        return self._play(seed, games, 0, np.ones(len(self._ends) * STRATA, np.uint8))
+
+    def add(self, verdicts: Counts, counts: Counts, surprises: Counts, hands: Integers) -> None:
+        self._hands, rows = hands, len(self._ends)
+        outcomes = counts[:, :DEALT].reshape(rows, CLASSES, IN_CLASS, -1).astype(np.int64)
+        groups = np.tile(self._strata.shares(hands), (rows, 1))
+        strata = PostStrata(outcomes, self._strata.chances, groups, self._strata.is_first_known)
+        self._shares = strata.shares / strata.shares.sum(axis=1, keepdims=True)
+        self._se = np.sqrt(strata.variance(np.tile(_WINS * 1.0, (rows, 1))) + self._games**-2)

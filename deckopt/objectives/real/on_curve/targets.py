@@ -10,21 +10,24 @@ from numpy.typing import NDArray
 from deckopt.cards.effects.usual_costs import Casting
 from deckopt.objectives.objective import Deck, Scores
 from deckopt.objectives.real.on_curve.encoding import Encoding, coloured_symbols, sources_needed
+from deckopt.sim.jit.structs import zeroed
 from deckopt.sim.mulligans import HAND
 from deckopt.sim.real.on_curve import state
-from deckopt.sim.real.on_curve.cells import Survey
+from deckopt.sim.real.on_curve.cells import Cells, Sorter
 from deckopt.sim.real.on_curve.games import play_on_curve
 from deckopt.sim.real.on_curve.shortcuts import EARLY_TURNS
 from deckopt.sim.real.on_curve.state import CASTABLE, EVERY_DROP, Game
 
 _MOST_CHECKED = 4  # Sources of one set of colours.
 _NO_FACTS = np.zeros(0)
-_NO_SURVEY: Survey = (
-    np.zeros(0, np.int64),
-    np.zeros((0, 0, 0), np.int64),
-    np.zeros((0, 0, 0), np.int16),
-    np.zeros(0, np.uint8),
-    np.zeros((0, 0), np.int32),
+_NO_SURVEY = (
+    zeroed(Sorter),
+    (
+        np.zeros(0, np.int32),
+        np.zeros(0, np.uint8),
+        np.zeros((0, 0), np.int32),
+        np.zeros(0, np.int32),
+    ),
 )
 
 Checks = dict[tuple[int, int], int]  # The bit for each set of colours and number of sources.
@@ -114,27 +117,32 @@ class Targets:
             np.bincount(self._row_of, weights).astype(float),
             (games.start, games.stop),
         )
-        play_on_curve(game, deck, merged, seed, numbers, sums, facts, _NO_SURVEY)
+        play_on_curve(game, deck, merged, seed, numbers, sums, facts, *_NO_SURVEY)
 
     def studied(self, deck: Deck) -> Game:
         """A game that knows what each card can give in this deck."""
         game = self.new_game()
-        self.survey(game, deck, 0, range(0), _NO_SURVEY)
+        self.survey(game, deck, 0, range(0), *_NO_SURVEY)
         return game
 
-    def survey(self, game: Game, deck: Deck, seed: int, games: range, survey: Survey) -> None:
-        """`survey` has a row for each of the `distinct` targets."""
+    def survey(
+        self, game: Game, deck: Deck, seed: int, games: range, sorter: Sorter, cells: Cells
+    ) -> None:
+        """`cells` are those of the `distinct` targets."""
         weights, numbers = np.zeros(self.distinct), (games.start, games.stop)
-        play_on_curve(game, deck, weights, seed, numbers, np.zeros(1), _NO_FACTS, survey)
+        play_on_curve(game, deck, weights, seed, numbers, np.zeros(1), _NO_FACTS, sorter, cells)
 
     def chances(self, games: int, mulligans: float, shares: Scores, se: Scores) -> Chances:
         """From the shares of each outcome, and the errors, of the `distinct` targets."""
         castable, every_drop, both = _by_event(shares[self._row_of])
         return Chances(games, mulligans, castable, se[self._row_of], every_drop, both)
 
-    def count(self, deck: Deck, seed: int, games: range) -> Counts:
+    def count(
+        self, deck: Deck, seed: int, games: range, asked: NDArray[np.bool_] | bool = True
+    ) -> Counts:
+        """A target that is not `asked` for may be left at 0."""
         game = self.new_game()
-        self.score(game, deck, seed, games, np.ones(len(self._row_of)), np.zeros(1))
+        self.score(game, deck, seed, games, np.ones(len(self._row_of)) * asked, np.zeros(1))
         outcomes = np.array([game.targets[row].games_with for row in self._row_of])
         kept = sum(game.hands[lands] for lands in range(HAND + 1))
         return Counts(len(games) - kept, *_by_event(outcomes))
@@ -150,7 +158,7 @@ class Targets:
         """The facts of the hands played out, summed."""
         facts, numbers = new_facts(turns), (games.start, games.stop)
         game = game or self.new_game()
-        play_on_curve(game, deck, _NO_FACTS, seed, numbers, np.zeros(1), facts, _NO_SURVEY)
+        play_on_curve(game, deck, _NO_FACTS, seed, numbers, np.zeros(1), facts, *_NO_SURVEY)
         return facts
 
     def take_slots(self, homes: Sequence[int], counts: Sequence[int]) -> None:

@@ -1,82 +1,213 @@
-"""Sorts a shuffle into a cell for each target, so that only some of a cell's games need be played.
+"""Sorts a shuffle for each target in two ways. See `objectives.real.on_curve.survey`.
 
-A cell is a *stratum*, set by the lands seen by the target's turn, and a *look*, set by the other
-cards. Each card has a *mark*, a word of small counts such as "one blue source"; the marks of the
-cards add up, and each count then moves the look by its *step*. What is counted is up to the
-caller: see `objectives.real.on_curve.survey`.
+Its *stratum* goes by the cards on top of the library, so the chance of each is known. Its *cell*
+goes by how the target fares in a `sketch` of the game, and says whether it is played in earnest.
 """
+
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deckopt.sim.jit.routines import inlined, routine
+from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.structs import Array, struct
+from deckopt.sim.real.on_curve import sketch as rough
 from deckopt.sim.real.on_curve import state
-from deckopt.sim.real.on_curve.state import Game
-from deckopt.sim.real.shuffle import settle
+from deckopt.sim.real.on_curve.shortcuts import with_source
+from deckopt.sim.real.on_curve.sketch import Sketch, count
+from deckopt.sim.real.on_curve.state import Game, Target
+from deckopt.sim.real.shuffle import ROOM, settle
 
-# When a card comes: before the target's turn, on it, or so many cards after, as a spell may draw.
-BEFORE, ON_THE_TURN, AFTER = range(3)
-COUNT_BITS = 4
-FIRST_STEP = 2  # A look is odd if a land goes to the bottom.
-FEWEST_LANDS, MOST_LANDS = -4, 3  # Beyond one a turn. Fewer or more make no new stratum.
-LAND_STRATA = MOST_LANDS - FEWEST_LANDS + 1
-STRATA = 2 * LAND_STRATA  # The second half is for hands that were kept with too few lands.
+# A stratum's *class* goes by the number of lands seen. Within that it goes by the helpers seen,
+# by whether they can reach a land, and by the signs that are lacking.
+FEWEST_LANDS, MOST_LANDS = -3, 2  # Beyond one a turn. Fewer or more make no new class.
+USUAL_CLASSES = MOST_LANDS - FEWEST_LANDS + 1
+CLASSES = 2 * USUAL_CLASSES  # The second half is for hands that were kept with too few lands.
+RUN = 3  # *Signs* count cards as the checks of `shortcuts` do, in runs of so many bits.
+LEVELS = RUN + 1
+IN_CLASS = LEVELS * 2 * LEVELS
+STRATA = CLASSES * IN_CLASS
+HELPER_SIGNS = 2**RUN - 1
+_FIRST_SIGNS = sum(1 << first for first in range(0, rough.BITS, RUN))
+
+# A cell is a *verdict* of the sketch, then what may cast *doubt* on it.
+_MANA_LOOKS, _COLOUR_DOUBTS = 5, 4
+VERDICTS, DOUBTS = 4 * _MANA_LOOKS, 16 * _COLOUR_DOUBTS
 DEALT = state.UNDECIDED  # In a cell's counts, after the games played with each outcome.
 
-Survey = tuple[
-    NDArray[np.int64],  # By target: the number of the first game that it has no use for.
-    NDArray[np.int64],  # Marks, by target, when drawn, and kind.
-    NDArray[np.int16],  # Steps, by target, place in the mark, and count.
-    NDArray[np.uint8],  # By cell: one game in this power of two is played.
-    NDArray[np.int32],  # Counts, by cell and outcome. Cells go by target, stratum and look.
+Cells = tuple[
+    NDArray[np.int32],  # The games dealt, by target, stratum and verdict.
+    NDArray[np.uint8],  # By target and cell: one game in this power of two is played.
+    NDArray[np.int32],  # Counts, by those and by outcome.
+    NDArray[np.int32],  # By target and stratum: about how many more were castable than guessed.
 ]
 
 
+@struct
+class Question:
+    """A target, as it is sorted for."""
+
+    target: int
+    end: int  # The number of the first game that it has no use for.
+    turn: int
+    total: int
+    checks: int
+    signs: int  # Those that its lands should show.
+    is_barred: bool  # From the narrow mana.
+    last_land: int  # Bits of `Glance.untapped`, one of which the last land must have; or 0.
+
+
+@struct
+class Party:
+    """The questions that share a sketch, in order of turn."""
+
+    first: int
+    end: int
+    colours: int
+
+
+@struct
+class Sorter:
+    plays_all: bool  # Then nothing is sketched, and the strata are the cells.
+    reach: int  # The cards beyond those seen in which a helper is taken to find a land.
+    is_land: Annotated[Array[bool], ROOM]  # By slot.
+    signs: Annotated[Array[int], ROOM]
+    party_count: int
+    parties: Annotated[Array[Party], state.COSTS]
+    questions: Annotated[Array[Question], state.COSTS]
+    sketch: Sketch
+
+
 @inlined
-def stratum_of(lands: int, turn: int, is_short: bool) -> int:
-    return min(max(lands - turn, FEWEST_LANDS), MOST_LANDS) - FEWEST_LANDS + LAND_STRATA * is_short
+def with_signs(shown: int, more: int) -> int:
+    return shown | (shown << 1 | _FIRST_SIGNS) & more
+
+
+@inlined
+def lacking(wanted: int, shown: int) -> int:
+    return min(count_bits(wanted & ~shown), RUN)
+
+
+@inlined
+def is_hopeful(verdict: int) -> bool:
+    """Whether the sketch had the mana and the colours."""
+    return verdict % (2 * _MANA_LOOKS) >= 4 and verdict & 1 == 1
+
+
+@inlined
+def count_outcome(cells: Cells, target: Target) -> None:
+    cells[2][target.cell, target.outcome] += 1
+    surprise = (target.outcome & state.CASTABLE) - target.guess
+    cells[3][target.stratum] += target.stands_for * surprise
 
 
 @routine
-def sort_game(game: Game, survey: Survey, number: int) -> None:
-    """Count the game in each target's cell, and ask for the targets whose cells play it."""
-    ends, marks, steps, periods, counts = survey
-    is_short = game.kept_lands < game.attempts[game.mulligans][1]
-    asked = listed = 0
-    looks = len(periods) // (len(ends) * STRATA)
-    for index in range(len(ends)):
-        if number >= ends[index]:
-            continue
-        target = game.targets[index]
-        seen = min(game.dealt + target.turn - 1 + game.draws_first, game.shuffle.size)
-        listed = _list_top(game, listed, seen + marks.shape[1] - AFTER)
-        mark, look = 0, min(game.lands_to_bottom, 1)
-        for depth in range(max(seen - 1, game.dealt)):
-            mark += marks[index, BEFORE, game.top[depth]]
-        mark += marks[index, ON_THE_TURN, game.top[seen - 1]] * (seen > game.dealt)
-        for time in range(AFTER, marks.shape[1]):
-            mark += marks[index, time, game.top[seen + time - AFTER]]
-        for place in range(steps.shape[1]):
-            look += steps[index, place, mark & 2**COUNT_BITS - 1]
-            mark >>= COUNT_BITS
-        stratum = stratum_of(game.lands_among[seen], target.turn, is_short)
-        cell = target.cell = (index * STRATA + stratum) * looks + look
-        counts[cell, DEALT] += 1
-        # The first game of a cell is always played, so that no cell is left unknown.
-        game.asked[asked] = index
-        asked += (counts[cell, DEALT] == 1) | (number & periods[cell] - 1 == 0)
-    game.asked_count = asked
+def sort_game(game: Game, sorter: Sorter, cells: Cells, number: int) -> None:
+    """Count the game for each target, and ask for the targets whose cells play it."""
+    game.asked_count = 0
+    for place in range(sorter.party_count):
+        party = sorter.parties[place]
+        while party.end > party.first and number >= sorter.questions[party.end - 1].end:
+            party.end -= 1
+        if party.end > party.first:
+            _sort_for(game, sorter, party, cells, number)
 
 
 @inlined
-def _list_top(game: Game, listed: int, depth: int) -> int:
-    """Go on with `top` and `lands_among` to that depth. Returns how far they reach."""
-    depth = min(depth, game.shuffle.size)
-    if depth > listed:
-        settle(game.shuffle, depth)
-        lands = game.lands_among[listed]
-        for place in range(listed, depth):
-            kind = game.top[place] = game.shuffle.kind_at[game.shuffle.order[place]]
-            lands += game.cards[kind].is_land
-            game.lands_among[place + 1] = lands
-    return max(listed, depth)
+def _sort_for(game: Game, sorter: Sorter, party: Party, cells: Cells, number: int) -> None:
+    sketch, shuffle, last_turn = sorter.sketch, game.shuffle, sorter.questions[party.end - 1].turn
+    before = game.dealt - 1 + game.draws_first  # With the turn, that makes the cards seen.
+    settle(shuffle, min(before + last_turn + sorter.reach, shuffle.size))
+    rough.begin(game, sketch, party.colours, last_turn)
+    # Such a hand was kept for its spells, so only the chances of its lands are known.
+    is_short = game.kept_lands < game.attempts[game.mulligans][1]
+    place, lands, shown, depth = party.first, 0, 0, 0
+    for turn in range(1, last_turn + 1):
+        while depth < min(before + turn, shuffle.size):
+            slot, depth = shuffle.order[depth], depth + 1
+            lands, shown = lands + sorter.is_land[slot], with_signs(shown, sorter.signs[slot])
+        if not sorter.plays_all:
+            rough.next_turn(game, sketch, turn)
+        if sorter.questions[place].turn > turn:
+            continue
+        beyond = min(max(lands - turn, FEWEST_LANDS), MOST_LANDS)
+        first = (beyond - FEWEST_LANDS + USUAL_CLASSES * is_short) * IN_CLASS
+        first += _help_at_hand(game, sorter, shown, depth) * LEVELS * (not is_short)
+        doubt = _doubt(game, sketch, turn) * _COLOUR_DOUBTS
+        while place < party.end and sorter.questions[place].turn == turn:
+            question, place = sorter.questions[place], place + 1
+            lacks = lacking(question.signs, shown)
+            stratum = question.target * STRATA + first + lacks * (not is_short)
+            if sorter.plays_all:
+                _ask(game, question.target).cell = stratum
+            elif number < question.end:
+                verdict, more_doubt = _verdict(game, sketch, question, lacks)
+                cell = (question.target * VERDICTS + verdict) * DOUBTS + doubt + more_doubt
+                _count_in(game, question.target, cells, (stratum, verdict, cell), number)
+
+
+@inlined
+def _count_in(game: Game, index: int, cells: Cells, at: tuple[int, int, int], number: int) -> None:
+    (verdicts, periods, counts, _), (stratum, verdict, cell) = cells, at
+    verdicts[stratum * VERDICTS + verdict] += 1
+    counts[cell, DEALT] += 1
+    is_due = number & periods[cell] - 1 == 0
+    # The first game of a cell is always played, so that no cell is left unknown.
+    if is_due | (counts[cell, DEALT] == 1):
+        target = _ask(game, index)
+        target.cell, target.stratum, target.guess = cell, stratum, is_hopeful(verdict)
+        target.stands_for = periods[cell] * is_due
+
+
+@inlined
+def _help_at_hand(game: Game, sorter: Sorter, shown: int, seen: int) -> int:
+    helpers, is_in_reach = count_bits(shown & HELPER_SIGNS), False
+    for depth in range(seen, min(seen + sorter.reach, game.shuffle.size)):
+        is_in_reach |= sorter.is_land[game.shuffle.order[depth]]
+    return 2 * helpers + (is_in_reach & (helpers > 0))
+
+
+@inlined
+def _doubt(game: Game, sketch: Sketch, turn: int) -> int:
+    """What a sketch is apt to get wrong: helpers, odd lands, fetching, and the land to put back."""
+    is_untapped = sketch.last_land >> rough.PERHAPS >> turn & 1 == 1
+    is_odd = (count(sketch, rough.ODD) > 0) | sketch.has_dropped & (not is_untapped)
+    helped = (sketch.casts > 0) + min(sketch.looks, 2)
+    return 4 * helped + 2 * (is_odd | sketch.may_be_fetched) + (game.lands_to_bottom > 0)
+
+
+@inlined
+def _verdict(game: Game, sketch: Sketch, question: Question, lacks: int) -> tuple[int, int]:
+    """It says whether every land drop was made, how the mana stands, and if it has the colours.
+
+    With it comes whether they came at the last moment, took the right choices, or were sure.
+    """
+    held, checks = sketch.held, question.checks
+    passed = with_source(game, held.best_checks, -int(sketch.filters > 0))
+    has_last_land = (sketch.last_land & question.last_land != 0) | (question.last_land == 0)
+    has_colours = (checks & ~passed == 0) & (has_last_land | (sketch.casts > 0))
+    is_in_time = (checks & ~sketch.passed_before == 0) & has_last_land
+    verdict = (sketch.drops >= question.turn) * _MANA_LOOKS + _mana_look(sketch, question)
+    is_sure = checks & ~held.sure_checks == 0
+    return 2 * verdict + has_colours, (lacks == 0) * (1 + is_in_time * (1 + is_sure))
+
+
+@inlined
+def _mana_look(sketch: Sketch, question: Question) -> int:
+    """The mana is far short, one short, just enough, more than enough, or there a turn early."""
+    total = question.total + count(sketch, rough.NARROW) * question.is_barred
+    has_spare_land = (sketch.mana == total) & (count(sketch, rough.DROPS) > sketch.drops)
+    level = min(max(sketch.mana - total + 2, 0), 3) + has_spare_land
+    return level + (level == 3) * (sketch.mana_before >= total)
+
+
+@inlined
+def _ask(game: Game, index: int) -> Target:
+    """In the order of the targets, since a family has to stay together."""
+    place = game.asked_count
+    while place and game.asked[place - 1] > index:
+        game.asked[place] = game.asked[place - 1]
+        place -= 1
+    game.asked[place] = index
+    game.asked_count += 1
+    return game.targets[index]

@@ -13,7 +13,7 @@ from deckopt.sim.real.matching import Tally, above_zero, add, helps, less, one, 
 from deckopt.sim.real.on_curve import moves, state
 from deckopt.sim.real.on_curve.board import NO_EXTRA, Extra, is_met, is_met_with, pays, planned
 from deckopt.sim.real.on_curve.catches import end_turn
-from deckopt.sim.real.on_curve.cells import Survey, sort_game
+from deckopt.sim.real.on_curve.cells import Cells, Sorter, count_outcome, sort_game
 from deckopt.sim.real.on_curve.library import deal, keep, study_list
 from deckopt.sim.real.on_curve.played_out import play_out
 from deckopt.sim.real.on_curve.shortcuts import look_ahead, quick_outcome, study_lands
@@ -31,13 +31,14 @@ def play_on_curve(
     numbers: tuple[int, int],
     sums: NDArray[np.float64],
     facts: NDArray[np.float64],
-    survey: Survey,
+    sorter: Sorter,
+    cells: Cells,
 ) -> None:
     """Add the weights of game g's castable targets, less any prices, to `sums[g % len(sums)]`.
 
     Each target counts its outcomes, but one that weighs nothing is not played for. If `facts` has
-    room, each hand is also played out, and its facts are added up there. If `survey` has targets,
-    their cells choose the games that they are played in, and count their outcomes too.
+    room, each hand is also played out, and its facts are added up there. If there are `cells`, they
+    choose the games that each target is played in, and count its outcomes too.
     """
     study_list(game, deck)
     study_lands(game, deck)
@@ -45,11 +46,11 @@ def play_on_curve(
     for index in range(len(weights)):
         game.asked[game.asked_count] = index
         game.asked_count += weights[index] != 0
-    column, is_survey = numbers[0] % len(sums), len(survey[0]) > 0
+    column, is_survey = numbers[0] % len(sums), len(cells[1]) > 0
     for number in range(numbers[0], numbers[1]):
         deal(game, seed, number)
         if is_survey:
-            sort_game(game, survey, number)
+            sort_game(game, sorter, cells, number)
             if not game.asked_count:
                 continue
         keep(game)
@@ -62,7 +63,7 @@ def play_on_curve(
             target.games_with[target.outcome] += 1
             score += weights[index] * (target.outcome & state.CASTABLE)
             if is_survey:
-                survey[4][target.cell, target.outcome] += 1
+                count_outcome(cells, target)
         if len(facts):
             score = max(score - play_out(game, facts), 0.0)
         sums[column] += score

@@ -11,7 +11,7 @@ from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.state import Game
 from deckopt.sim.real.shuffle import lay_out, reshuffle, restart, settle, slot_at
 
-_ALL_GAME = 2**62  # Later than any line.
+_MOST_LINES = state.COSTS + 1  # Of one game: one for each target, and one to play it out.
 
 
 @inlined
@@ -49,8 +49,6 @@ def study_list(game: Game, deck: NDArray[np.int64]) -> None:
 @routine
 def deal(game: Game, seed: int, number: int) -> None:
     """Shuffle and mulligan, until there is a hand to `keep`."""
-    for depth in range(HAND):  # The last game's hand goes back.
-        game.gone[game.shuffle.order[depth]] = 0
     game.draws_first = game.first_draws[restart(game.shuffle, seed, number)]
     game.log_length = game.mulligans = 0
     while True:
@@ -92,10 +90,11 @@ def _as_good_as(game: Game, drawn: int) -> int:
 def keep(game: Game) -> None:
     """Which lands go to the bottom is left to each line of play."""
     lands = spells = 0
+    game.line += _MOST_LINES  # Past the last game's, so that its hand is back in the library.
     for depth in range(game.dealt):
         slot = game.shuffle.order[depth]
         kind = game.shuffle.kind_at[slot]
-        game.gone[slot] = _ALL_GAME
+        game.gone[slot] = game.line + _MOST_LINES
         game.opening_lands[lands] = game.opening_spells[spells] = kind
         lands += game.cards[kind].is_land
         spells += 1 - game.cards[kind].is_land

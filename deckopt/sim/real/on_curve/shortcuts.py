@@ -176,13 +176,13 @@ def _see(game: Game, seen: Seen, before: Seen, card: Card) -> None:
     seen.reliable_until = min(before.reliable_until, card.reliable_until)
     seen.extra_mana = before.extra_mana + card.extra_mana
     seen.traits = before.traits | card.traits
-    seen.sure_passed = _with_source(game, before.sure_passed, card.sure_checks)
-    seen.fixed_passed = _with_source(game, before.fixed_passed, card.fixed_checks)
-    seen.best_passed = _with_source(game, before.best_passed, card.best_checks)
+    seen.sure_passed = with_source(game, before.sure_passed, card.sure_checks)
+    seen.fixed_passed = with_source(game, before.fixed_passed, card.fixed_checks)
+    seen.best_passed = with_source(game, before.best_passed, card.best_checks)
 
 
 @inlined
-def _with_source(game: Game, passed: int, counts_for: int) -> int:
+def with_source(game: Game, passed: int, counts_for: int) -> int:
     """One more source passes the next check of each set that it counts for."""
     return passed | (passed << 1 | game.first_checks) & counts_for
 

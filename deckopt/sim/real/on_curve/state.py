@@ -172,7 +172,10 @@ class Target:
     last_land_checks: int  # The last land must count for one, if it pays a coloured symbol.
     is_provable: bool  # By its checks, and with one mana from each land.
     outcome: int  # In this game,
-    cell: int  # and its place among the `cells`.
+    cell: int  # its places among the `cells`,
+    stratum: int
+    guess: bool  # whether the sketch cast it,
+    stands_for: int  # and the games that it was picked to stand for.
     games_with: Annotated[Array[int], UNDECIDED]  # By outcome.
 
 
@@ -244,8 +247,6 @@ class Game:
     opening_lands: Annotated[Array[Byte], HAND]
     opening_spells: Annotated[Array[Byte], HAND]
     seen: Annotated[Array[Seen], limits.TURNS + 1]
-    top: Annotated[Array[Byte], ROOM]  # The kinds in the order of the shuffle,
-    lands_among: Annotated[Array[Byte], ROOM]  # and the lands among the first so many.
     asked_count: int
     asked: Annotated[Array[Short], COSTS]  # The targets that it is played for.
     # The hands kept in all games so far: by mulligans, then by lands.

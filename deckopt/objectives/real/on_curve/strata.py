@@ -1,0 +1,160 @@
+"""The exact chances of the strata that `sim.real.on_curve.cells` sorts games into.
+
+A hand that is kept for its number of lands says nothing more about its cards. So given the lands
+among the cards seen, those lands are a fair draw from the deck's, and so are the spells.
+"""
+
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from deckopt.objectives.objective import Scores
+from deckopt.sim.combinatorics import binomials
+from deckopt.sim.mulligans import HAND, Attempt, land_chances
+from deckopt.sim.real.on_curve.cells import (
+    CLASSES,
+    FEWEST_LANDS,
+    IN_CLASS,
+    LEVELS,
+    MOST_LANDS,
+    RUN,
+    USUAL_CLASSES,
+    Sorter,
+    lacking,
+    with_signs,
+)
+from deckopt.sim.real.on_curve.state import Game
+from deckopt.stats.estimates import Integers
+
+Numbers = Integers | int
+
+
+class Strata:
+    """Kept hands fall in *groups*, which are weighed by how often they come up.
+
+    Those that are kept for their lands make one for each number of mulligans. The others depend
+    on their spells, and make one for each number of lands too.
+    """
+
+    def __init__(self, game: Game, sorter: Sorter, targets: int) -> None:
+        self._size, self._reach = game.shuffle.size, sorter.reach
+        self._choose = binomials(self._size)
+        slots = range(self._size)
+        self._land_signs = Counter(sorter.signs[slot] for slot in slots if sorter.is_land[slot])
+        self._lands = self._land_signs.total()
+        self._helpers = sum(sorter.signs[slot] != 0 for slot in slots if not sorter.is_land[slot])
+        attempts = [Attempt(*game.attempts[mulligans]) for mulligans in range(HAND + 2)]
+        usual = [self._usual_hands(game, attempt) for attempt in attempts]
+        self._kept_at_once = usual[0]
+        self.is_first_known = bool(usual[0].any())  # The share of the first group is exact.
+        self._groups = []  # The mulligans and the attempt, and the chance of each number of lands.
+        for mulligans, (attempt, kept) in enumerate(zip(attempts, usual, strict=True)):
+            others = np.eye(HAND + 1)[: attempt.most_lands + 1 if attempt.drawn else 0]
+            self._groups += [(mulligans, attempt, kept / kept.sum())] if kept.any() else []
+            self._groups += [(mulligans, attempt, each) for each in others if not each @ kept]
+        questions = sorted((sorter.questions[n] for n in range(targets)), key=lambda q: q.target)
+        by_signs = cache(self._lacking)
+        lacks = np.array([by_signs(question.signs) for question in questions])
+        turns = np.array([[question.turn] for question in questions])
+        # By target, group, class, and stratum in the class.
+        self.chances = np.zeros((targets, len(self._groups), CLASSES, IN_CLASS))
+        starts = {game.first_draws[0], game.first_draws[1]}
+        for drawn, draws_first in product({each.drawn for _, each, _ in self._groups}, starts):
+            seen = np.minimum(drawn + turns - 1 + draws_first, self._size)
+            self._add_hands(drawn, turns, seen, lacks, 1 / len(starts))
+
+    def shares(self, hands: Integers) -> Scores:
+        """Of each group, among the hands kept by mulligans and lands."""
+        games = [hands[mulligans] @ (lands > 0) for mulligans, _, lands in self._groups]
+        shares: Scores = np.array(games) / hands.sum()
+        if self.is_first_known and shares[1:].any():
+            shares[0] = self._kept_at_once.sum()
+            shares[1:] *= (1 - shares[0]) / shares[1:].sum()
+        return shares
+
+    def mulligan_rate(self, hands: Integers) -> float:
+        """Only among the first hands that are not kept for their lands is there any doubt."""
+        mulligans = hands.sum() - hands[0].sum()
+        doubtful = hands.sum() - hands[0] @ (self._kept_at_once > 0)
+        return float((1 - self._kept_at_once.sum()) * mulligans / doubtful) if mulligans else 0.0
+
+    def _usual_hands(self, game: Game, attempt: Attempt) -> Scores:
+        """The chance that it is kept for its lands, by their number. All are 0 if not known."""
+        usual = np.zeros(HAND + 1)
+        if attempt.drawn and deals_lands_alike(game):
+            smoothing = "arena" if game.shuffle.smooths else "none"
+            kept = slice(attempt.least_lands, attempt.most_lands + 1)
+            usual[kept] = land_chances(attempt.drawn, self._lands, self._size, smoothing)[kept]
+        return usual
+
+    def _add_hands(
+        self, drawn: int, turns: Integers, seen: Integers, lacks: Scores, share: float
+    ) -> None:
+        """For the groups with hands of that size. Each array goes by target, then by lands seen."""
+        lands, dealt = np.arange(min(self._lands, seen.max()) + 1), np.arange(HAND + 1)
+        draws, left = (seen - drawn)[..., np.newaxis], self._lands - dealt
+        by_dealt = self._draw(lands[:, np.newaxis] - dealt, draws, left, drawn)
+        beyond = np.clip(lands - turns, FEWEST_LANDS, MOST_LANDS) - FEWEST_LANDS
+        classes = np.eye(USUAL_CLASSES)[beyond]
+        helpers = self._help_at_hand(lands, seen)[..., np.newaxis]
+        in_class = (helpers * lacks[:, lands, np.newaxis]).reshape(*beyond.shape, -1)
+        for row, (_, attempt, opening) in enumerate(self._groups):
+            if attempt.drawn == drawn:
+                by_class = ((by_dealt @ opening)[..., np.newaxis] * classes).swapaxes(1, 2)
+                if opening.argmax() < attempt.least_lands:
+                    self.chances[:, row, USUAL_CLASSES:, 0] += share * by_class.sum(axis=2)
+                else:
+                    self.chances[:, row, :USUAL_CLASSES] += share * by_class @ in_class
+
+    def _help_at_hand(self, lands: Integers, seen: Integers) -> Scores:
+        few = np.arange(RUN).reshape(-1, 1, 1)
+        counts = list(self._draw(few, seen - lands, self._helpers, self._lands))
+        counts.append(np.round(1 - sum(counts), 12))
+        reach = np.minimum(self._reach, self._size - seen)
+        misses = self._draw(0, reach, self._lands - lands, seen)
+        later = [each * outcome for each in counts[1:] for outcome in (misses, 1 - misses)]
+        return np.stack([counts[0], np.zeros_like(misses), *later], axis=2)
+
+    def _draw(self, hits: Numbers, draws: Numbers, good: Numbers, gone: Numbers) -> Scores:
+        """The hypergeometric chance, in a deck without so many of its cards."""
+
+        def choose(n: Numbers, k: Numbers) -> Scores:
+            ways: Scores = self._choose[
+                np.clip(n, 0, self._size), np.minimum(np.abs(k), self._size)
+            ]
+            return ways * (k >= 0) * (k <= n)
+
+        size = self._size - gone
+        ways = choose(good, hits) * choose(size - good, draws - hits)
+        return ways / np.maximum(choose(size, draws), 1)
+
+    def _lacking(self, wanted: int) -> Scores:
+        """By the number of lands seen, the chance that they lack so many of these signs."""
+        kinds: Counter[int] = Counter()
+        for signs, copies in self._land_signs.items():
+            kinds[signs & wanted] += copies
+        ways: dict[int, Scores] = {0: np.ones(1)}  # By the signs shown, and by the number of lands.
+        for signs, copies in kinds.items():
+            before, ways = ways, defaultdict(lambda: np.zeros(1))
+            for shown, counts in before.items():
+                rest = self._choose[copies, : copies + 1].copy()
+                for taken in range(copies + 1):
+                    after = with_signs(shown, signs)
+                    part = rest * (np.arange(copies + 1) == taken) if after != shown else rest
+                    ways[shown] = ways[shown] + np.convolve(counts, part)
+                    if after == shown:
+                        break
+                    shown, rest[taken] = after, 0
+        chances = np.zeros((LEVELS, self._lands + 1))
+        for shown, counts in ways.items():
+            chances[lacking(wanted, shown)] += counts
+        return (chances / self._choose[self._lands, : self._lands + 1]).T
+
+
+def deals_lands_alike(game: Game) -> bool:
+    """Arena's smoothing does not, since it counts only the lands on front faces."""
+    shuffle = game.shuffle
+    kinds = {shuffle.kind_at[slot] for slot in range(shuffle.size if shuffle.smooths else 0)}
+    return all(shuffle.is_land[kind] == game.cards[kind].is_land for kind in kinds)
