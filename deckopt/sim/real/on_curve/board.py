@@ -6,6 +6,7 @@ from deckopt.sim.real.matching import Tally, above_zero, add, is_several, less, 
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.library import hold, log
 from deckopt.sim.real.on_curve.state import Card, Condition, Cost, Game, Source
+from deckopt.sim.real.shuffle import ROOM
 
 Bill = tuple[Tally, int, int]  # Coloured symbols, all symbols, the types that its spells share.
 Extra = tuple[int, bool]  # A source that is only being thought about, and whether it is ready.
@@ -106,6 +107,9 @@ def is_met(game: Game, condition: Condition, kind: int, ahead: int) -> bool:
 
 @routine
 def _is_met_by_types(game: Game, condition: Condition, kind: int, ahead: int) -> bool:
+    takes_any = condition.test == state.COUNT and condition.least == 1 and condition.most >= ROOM
+    if takes_any and (game.types & condition.types or not ahead):
+        return game.types & condition.types != 0
     held = 0
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
@@ -258,8 +262,11 @@ def _may_use(game: Game, place: int, count: int, types: int) -> bool:
 def _feeds(game: Game, source: Source, usual: int, need: Tally) -> bool:
     """Pay a filter's mana, unless the colours are better without it."""
     pooled = game.pool_tally
+    most_harm = _harm(need, add(pooled, _tally(usual))) - source.loses_mana
+    if most_harm < 0:
+        return False
     unit, harm = _least_missed(game, source.pay, need, add(pooled, _tally(source.instead)))
-    if unit < 0 or harm + source.loses_mana > _harm(need, add(pooled, _tally(usual))):
+    if unit < 0 or harm > most_harm:
         return False
     _spend(game, unit)
     return True
@@ -278,9 +285,11 @@ def _least_missed(game: Game, symbol: int, need: Tally, supply: Tally) -> tuple[
         mana = game.pool[unit]
         if mana & symbol and mana != tried:
             tried = mana
-            rest = less(supply, _single(mana))
             # Fewest symbols left unmatched, then fewest sets short, then the least flexible mana.
-            loss = _harm(need, rest) << 16 | count_bits(short(need, rest)) << 8 | count_bits(mana)
+            loss = count_bits(mana)
+            if above_zero(need):
+                lacking = less(need, less(supply, _single(mana)))
+                loss |= worst(lacking)[1] << 16 | count_bits(above_zero(lacking)) << 8
             if loss < least:
                 choice, least = unit, loss
     return choice, least >> 16

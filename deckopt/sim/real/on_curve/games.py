@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.routines import count_bits, inlined, routine
-from deckopt.sim.real.matching import Tally, above_zero, add, helps, less, one, short, worst
+from deckopt.sim.real.matching import Tally, above_zero, helps, less, one, short, worst
 from deckopt.sim.real.on_curve import moves, state
 from deckopt.sim.real.on_curve.board import NO_EXTRA, Extra, is_met, is_met_with, pays, planned
 from deckopt.sim.real.on_curve.catches import end_turn
@@ -174,13 +174,13 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
     lacking = less(need, game.supply)
     worst_sets, unmatched = worst(lacking)
     saved = _land_to_save(game, worst_sets, types, ahead)
+    if ahead == 0 and saved >= 0:
+        return saved
     wanted_types, short_now = game.wanted_types, above_zero(lacking)
     if saved >= 0:
         card = game.cards[game.lands[saved]]
         lacking = less(lacking, one(planned(card, types) & card.untapped_sets))
         wanted_types |= card.wanted_types
-    if ahead == 0 and saved >= 0:
-        return saved
     worst_later, unmatched_later = worst(lacking)
     is_hurried = unmatched > ahead or unmatched_later >= ahead
     choice, best = -1, -1
@@ -242,14 +242,14 @@ def _helper_within_reach(game: Game, place: int) -> int:
     land = game.cards[game.lands[place]]
     best = state.NO_HELP
     if is_met(game, land.untapped, game.lands[place], 0):
-        ready = game.ready
-        with_it = add(ready, one(land.untapped_sets))
         for held in range(game.spell_count):
             card = game.cards[game.spells[held]]
             due, total = game.costs[card.cost].due, game.costs[card.cost].total
             if card.help <= best or card.is_ritual or total > game.mana + land.gain:
                 continue
-            if (total > game.mana or short(due, ready) != 0) and short(due, with_it) == 0:
+            lacking = less(due, game.ready)
+            is_new = total > game.mana or above_zero(lacking) != 0
+            if is_new and short(lacking, one(land.untapped_sets)) == 0:
                 best = card.help
     return best
 
