@@ -121,7 +121,9 @@ class RealDeck:
         is_for_limited = self.size < _LIMITED_SIZE * 0.7 and len(self.counts) > self.size / 2
         if is_for_limited and not format:
             return _LIMITED_SIZE
-        return max(least_size(format, self.list.companion) - leaders, self.size)
+        # Magic Online keeps a companion in the sideboard.
+        companions = self.list.companion | (self.list.sideboard if lacks_lands else {})
+        return max(least_size(format, companions) - leaders, self.size)
 
     def with_counts(self, counts: Mapping[str, int], title: str = "") -> Self:
         """The same list with another main deck, of cards that have been looked up."""
@@ -163,6 +165,10 @@ class RealDeck:
         for name in [name for name in self._own if self.known(name)]:
             self._own[self.known(name) or name] = self._own.pop(name)
         return [self.known(name) or found[name].name for name in names]
+
+    def know(self, cards: Iterable[Card]) -> None:
+        """Make cards from elsewhere known by name. The list's own printings stay."""
+        self.list.cards.update({card.name: card for card in cards} | self.list.cards)
 
     def properties(self, name: str, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """What was read from the card, under what the user says of it."""

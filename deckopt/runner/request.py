@@ -19,12 +19,12 @@ class Listing(Record):
     spellings: dict[str, str]  # The names that Arena writes otherwise.
     remarks: list[str]  # On what may vary.
     main: dict[str, int] | None = None  # The user's deck, where the study has no baseline.
-    reasons: list[str] = Field(
-        default_factory=list
-    )  # Why the spells or the number of lands change.
+    # Why the spells or the number of lands change.
+    reasons: list[str] = Field(default_factory=list)
     placeholders: dict[str, int] = Field(default_factory=dict)
     is_wide: bool = False  # The search started from a base that was picked among many lands.
     spend: float | None = None
+    unspent: str = ""  # Why the money buys nothing.
     owned: dict[str, int] = Field(default_factory=dict)  # Copies that need not be bought.
 
 

@@ -39,8 +39,9 @@ AWKWARD = [
 ]
 HERRING = card("Red Herring", "{1}{R}", prices={"usd": "0.50"}, legalities={"modern": "legal"})
 PLAYTEST_HERRING = card("Red Herring", "{2}{U}", prices={"usd": "0.10"}, promo_types=["playtest"])
+_SHIPPED = map(json.loads, (EXAMPLES / "cards.jsonl").read_text(encoding="utf-8").splitlines())
 CARDS = [
-    *map(json.loads, (EXAMPLES / "cards.jsonl").read_text(encoding="utf-8").splitlines()),
+    *(facts for facts in _SHIPPED if facts["name"] not in {each["name"] for each in AWKWARD}),
     *AWKWARD,
 ]
 

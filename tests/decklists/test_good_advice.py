@@ -129,7 +129,7 @@ def test_a_shopping_list_keeps_to_the_money_and_puts_bargains_first(cli, write_l
     ratios = [each["gain"] / each["dollars"] for each in bought]
     assert (ratios, len(ratios) > 1) == (sorted(ratios, reverse=True), True)
     assert "Shopping list" in cli("report").stdout
-    assert "buys nothing that helps" in tune(BASICS, "--spend", "0.05")[1]["scope"]
+    assert "buys nothing that helps" in tune(BASICS, "--spend", "0.05")[1]["text"]
 
 
 def test_a_collection_limits_the_lands_and_its_copies_are_free(tune, tmp_path):

@@ -10,10 +10,16 @@ from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning.study import tuning_run
 from deckopt.decklists.tuning.wishes import Wishes
 from tests.real_cards import FETCH, TAPPED, face, land
-from tests.tricky_cards import ANY, EVERY_CARD, fetch, legal, typed, urza
+from tests.tricky_cards import ANY, BR, EVERY_CARD, fetch, legal, typed, urza
 
 C = "{T}: Add {C}."
 SEARCH = "Search your library for a"
+DRAW = "{3}, {T}: Draw a card."
+KEEPS, THREE = "except it has this ability.", "three mana of any one color."
+TO_PLAY = "put it onto the battlefield"
+RUIN = "Destroy target nonbasic land an opponent controls. Each player looks for a basic land."
+BOUNCE = "return a land you control to its owner's hand."
+SWAP = "Its controller may search their library for a basic land card."
 LANDS = [
     (land("Waste", f"{C}\n{{T}}, Sacrifice this land: Destroy target nonbasic land."), 20),
     (land("Tomb", "{T}: Add {C}{C}. This land deals 2 damage to you."), 80),
@@ -44,6 +50,31 @@ LANDS = [
     (urza("Mine", "Power-Plant", "Tower", "{C}{C}"), 1),
     (urza("Power-Plant", "Mine", "Tower", "{C}{C}"), 1),
     (urza("Tower", "Mine", "Power-Plant", "{C}{C}{C}"), 1),
+    (land("Village", f"{TAPPED} unless you control a Forest.\n{{T}}: Add {{B}}.\n{DRAW}"), 9),
+    (land("Depths", "This land enters with ten ice counters on it.", "Legendary Land"), 9),
+    (land("Stage", f"{C}\n{{2}}, {{T}}: This land becomes a copy of target land, {KEEPS}"), 1),
+    (land("Lotus", f"When this land enters, sacrifice two lands.\n{{T}}: Add {THREE}"), 9),
+    (land("Labyrinth", f"You may exile a colorless card with mana value 7 or greater.\n{C}"), 9),
+    (land("Shrine", f"{C}\n{{2}}, {{T}}: Add mana of that color equal to your devotion."), 9),
+    (land("Bog", f"{TAPPED}.\n{{T}}, Remove a depletion counter from it: Add {{B}}{{B}}."), 1),
+    (land("Tower", f"{C}\n{{T}}, Sacrifice a creature: Add {{B}}{{B}}.", "Legendary Land"), 9),
+    (land("Arena", "{T}: Add {B}.\n{T}: You draws three cards, then discards three cards."), 9),
+    (land("Peak", "{T}: Add {R}.\nIf you control at least five other Mountains, win."), 9),
+    (land("Citadel", f"Indestructible\n{C}", "Artifact Land"), 1),
+    (land("Field", f"{C}\n{{2}}, {{T}}, Sacrifice this land: {RUIN}"), 1),
+    (land("Vault", f"{C}\n{{1}}: This land becomes a 2/2 creature with all creature types."), 9),
+    (land("Coffers", "{2}, {T}: Add {B} for each Swamp you control."), 9),
+    (land("Room", f"{C}\n{{3}}, {{T}}: Draw a card."), 9),
+    (land("Grave", "When this land enters, exile target player's graveyard.\n{T}: Add {B}."), 1),
+    (land("Grotto", f"{C}\n{{1}}, {{T}}: {ANY}"), 1),
+    (land("Ridge", f"{TAPPED} unless you control two or more other lands.\n{BR}"), 5),
+]
+COMMONS = [
+    land("Bridge", f"{TAPPED}.\nIndestructible\n{BR}", "Artifact Land"),
+    land("Carnarium", f"{TAPPED}.\nWhen this land enters, {BOUNCE}\n{{T}}: Add {{B}}{{R}}."),
+    land("Basilisk", f"{C}\n{{2}}, {{T}}: X is the number of Gates you control.", "Land — Gate"),
+    *(land(f"Gate {n}", f"{TAPPED}.\n{BR}", "Land — Gate") for n in "ABC"),
+    land("Wilds", f"{{T}}, Sacrifice this land: {SEARCH} basic land card, {TO_PLAY} tapped."),
 ]
 KINDS = {
     "Rogue": ("{B}", "Creature — Rogue"),
@@ -59,23 +90,44 @@ KINDS = {
     "Growth": ("{1}{G}", "Sorcery", f"{SEARCH} basic land card, put it onto the battlefield."),
     "Prism": ("{2}", "Artifact", f"{{1}}, {{T}}: {ANY}"),
     "Rotation": ("{G}", "Instant", f"{SEARCH} land card, put it into your hand."),
+    "Harrow": ("{2}{B}", "Instant", "Discard a hat. Search your library for up to two basic land."),
+    "Daze": ("{1}{B}", "Instant", "Pay 1 life rather than pay this. Counter target spell unless."),
+    "Loam": ("{1}{B}", "Sorcery", "Return two target land cards from your graveyard to your hand."),
+    "Strings": ("{1}{B}", "Sorcery", "Untap up to two lands."),
+    "Titan": ("{7}", "Creature — Eldrazi"),
+    "Zealot": ("{B}{B}", "Creature — Cleric", "Its power is your devotion to black."),
+    "Ritual": ("{1}{B}", "Instant", "Add {B}{B}{B}."),
+    "Dispute": ("{1}{B}", "Instant", 'Create a token. (It has "Sacrifice this: Add one mana.")'),
+    "Thrull": ("{B}", "Creature — Thrull", "When this creature dies, draw a card."),
+    "Imp": ("{1}{B}", "Creature — Imp", "Dredge 5"),
+    "Shift": ("{2}{R}{R}", "Sorcery", "Sacrifice any number of lands."),
+    "Soul": ("{1}{B}", "Enchantment — Aura", "Enchant artifact\nIt is a creature."),
+    "Wildfire": ("{1}{R}", "Sorcery", f"Destroy target land. {SWAP}\nDraw a card."),
+    "Ninja": ("{3}{B}", "Creature — Ninja", "Ninjutsu {1}{B}"),
+    "Cub": ("{1}{B}", "Creature — Cat", "Landfall — Whenever a land you control enters, scry 1."),
+    "Storm": ("{B}", "Instant", "Put two cards from your hand on top of your library."),
+    "Bolt": ("{1}{R}", "Instant"),
+    "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
 
 
 @pytest.fixture
 def base(tmp_path):
     """The first base for playsets of these kinds of spell, and what is said of it."""
-    spells = [face(f"{kind} {n}", *card) for kind, card in KINDS.items() for n in "ABCDEFGHI"]
-    own = [*(legal(card, price) for card, price in LANDS), *map(legal, spells)]
+    spells = [face(f"{kind} No{n}", *card) for kind, card in KINDS.items() for n in range(63)]
+    own = [legal(card, price) for card, price in LANDS]
+    own += [legal(face("Yorion, Sky Nomad", "{3}{B}{B}", "Legendary Creature — Bird"))]
+    own += [legal(card, pauper="legal") for card in spells + COMMONS]
     cards = tmp_path / "cards.json"
     cards.write_text(json.dumps(list({card["name"]: card for card in EVERY_CARD + own}.values())))
 
-    def build(wishes=None, lands="", **playsets):
-        lines = [f"4 {kind} {n}" for kind, sets in playsets.items() for n in "ABCDEFGHI"[:sets]]
-        real = RealDeck("\n".join([*lines, lands]), cards, format=read_format("legacy"))
+    def build(wishes=None, more="", format="legacy", **playsets):
+        copies = 1 if format == "commander" else 4
+        lines = [f"{copies} {kind} No{n}" for kind, sets in playsets.items() for n in range(sets)]
+        real = RealDeck("\n".join([*lines, more]), cards, format=read_format(format))
         request = tuning_run(real, wishes or Wishes(), {"search.time": 1}, "", 0)._request
         first = request.points[0][1]["deck"]["starts"][0]
-        assert sum(first.values()) == 60
+        assert sum(first.values()) == real.full_size
         lands = {name: count for name, count in first.items() if real.is_land(name)}
         return Counter(lands), " ".join(request.listing.remarks)
 
@@ -90,7 +142,21 @@ def base(tmp_path):
         ({"Bauble": 5, "Knight": 2, "Wrath": 3}, {"Saga": 4, "City": 0}),
         ({"Elf": 3, "Bear": 7}, {"Cradle": 3, "Tomb": 0}),
         ({"Prism": 2, "Rotation": 1, "Wrath": 4, "Bear": 3}, {"Urza's Mine": 4, "Urza's Tower": 4}),
-        ({"Wrath": 9}, {"Castle": 1, "Relic": 0, "Waste": 0, "Cradle": 0}),
+        ({"Wrath": 9}, {"Castle": 1, "Relic": 0, "Village": 0, "Waste": 0, "Cradle": 0}),
+        ({"Daze": 1, "Wrath": 9}, {"Waste": 4}),
+        ({"Daze": 1, "Imp": 2, "Wrath": 7}, {"Waste": 0, "Arena": 4}),
+        ({"Loam": 1, "Bauble": 1, "Wrath": 7}, {"Waste": 4, "Saga": 4}),
+        ({"Rotation": 2, "Bear": 6}, {"Depths": 4, "Stage": 4}),
+        ({"Strings": 2, "Wrath": 8}, {"Lotus": 4, "Stage": 4}),
+        ({"Titan": 2, "Wrath": 7}, {"Labyrinth": 4}),
+        ({"Zealot": 9}, {"Shrine": 4}),
+        ({"Ritual": 3, "Wrath": 8}, {"Bog": 4}),
+        ({"Dispute": 3, "Wrath": 8}, {"Bog": 0}),
+        ({"Thrull": 2, "Wrath": 7}, {"Tower": 3}),
+        ({"Shift": 9}, {"Peak": 4}),
+        ({"Soul": 1, "Wrath": 9}, {"Citadel": 4}),
+        ({"Wildfire": 3, "Bolt": 6}, {"Field": 4}),
+        ({"Ninja": 1, "Wrath": 8}, {"Vault": 3}),
     ],
 )
 def test_a_kind_of_deck_gets_its_staples_and_is_told(base, playsets, expected):
@@ -101,7 +167,7 @@ def test_a_kind_of_deck_gets_its_staples_and_is_told(base, playsets, expected):
 
 def test_a_player_who_lists_a_land_or_sets_a_price_gets_no_staples(base):
     tempo = {"Rogue": 3, "Knight": 5, "Burn": 2}
-    assert base(lands="1 Swamp", **tempo)[0]["Waste"] == 0
+    assert base(more="1 Swamp", **tempo)[0]["Waste"] == 0
     assert base(Wishes(spend=10), **tempo)[0]["Waste"] == 0
 
 
@@ -122,3 +188,54 @@ def test_spells_that_count_swamps_bring_no_dual_of_another_colour(base):
 def test_spells_that_search_for_basics_get_enough_of_them(base):
     lands, _ = base(Growth=2, Rogue=3, Burn=3, Wrath=1)
     assert lands["Forest"] + lands["Swamp"] + lands["Mountain"] >= 6
+
+
+@pytest.mark.parametrize(
+    ("playsets", "names", "least"),
+    [
+        ({"Wildfire": 1, "Wrath": 5, "Bolt": 4}, ["Bridge"], 4),
+        ({"Wildfire": 1, "Wrath": 5, "Bolt": 4}, ["Swamp", "Mountain"], 6),
+        ({"Knight": 5, "Bolt": 4}, ["Basilisk"], 4),
+        ({"Knight": 5, "Bolt": 4}, ["Gate A", "Gate B", "Gate C"], 10),
+        ({"Strings": 1, "Knight": 5, "Bolt": 4}, ["Carnarium"], 4),
+        ({"Cub": 9}, ["Wilds"], 4),
+        ({"Rogue": 2, "Knight": 4, "Bolt": 4}, ["Gate A", "Gate B", "Gate C", "Bridge"], 4),
+    ],
+)
+def test_where_every_dual_is_slow_a_deck_gets_those_that_suit_it(base, playsets, names, least):
+    lands, _ = base(format="pauper", **playsets)
+    assert sum(lands[name] for name in names) >= least, lands
+
+
+def test_gates_stay_out_where_better_duals_are_legal(base):
+    lands, _ = base(Knight=5, Bolt=4)
+    assert (lands["Basilisk"], lands["Grotto"]) == (0, 0)
+
+
+def test_a_deck_of_one_colour_gets_fetch_lands_to_shuffle_with(base):
+    assert (base(Storm=1, Wrath=9)[0]["Mire"], base(Wrath=10)[0]["Mire"]) == (4, 0)
+
+
+def test_control_takes_lands_that_are_untapped_late(base):
+    control, aggro = base(Wrath=5, Bolt=4)[0], base(Rogue=5, Burn=4)[0]
+    assert (control["Blackcleave Cliffs"], aggro["Blackcleave Cliffs"]) == (0, 4)
+
+
+def test_a_colour_of_the_sideboard_gets_a_dual_to_fetch(base):
+    lands, remarks = base(more="Sideboard\n3 Bear No0", Wrath=9)
+    assert (lands["Marsh"], "1 with green, for your sideboard" in remarks) == (1, True)
+
+
+def test_a_search_that_the_game_does_not_play_still_gets_its_basics(base):
+    lands, _ = base(Harrow=1, Rogue=3, Burn=3, Bear=2)
+    assert lands["Forest"] + lands["Swamp"] + lands["Mountain"] >= 6
+
+
+def test_commander_gets_slow_abilities_and_no_set_of_lands(base):
+    lands, _ = base(more="Commander\n1 General No0", format="commander", Wrath=50, Titan=12)
+    assert [lands[name] for name in ("Coffers", "Room", "Grave", "Urza's Mine")] == [1, 1, 1, 0]
+
+
+def test_a_companion_in_the_sideboard_sets_the_size(base):
+    lands, _ = base(more="Sideboard\n1 Yorion, Sky Nomad", Wrath=12)
+    assert lands.total() == 32

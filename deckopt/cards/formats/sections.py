@@ -234,7 +234,7 @@ def _split_at_gap(parsed: ParsedList, known: Known) -> None:
                     "since a blank line is above them. If they are not, delete that line."
                 )
             return
-    if gaps or size(main) + leaders in (75, 95):
+    if gaps or (size(main) in (75, 95) and not leaders):
         across = ", across the blank lines" if gaps else ""
         parsed.notes.append(
             f"Read all {size(main)} cards as the main deck{across}. "

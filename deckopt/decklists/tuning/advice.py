@@ -59,7 +59,7 @@ def advise(point: Ranking, study: TomlTable, listing: Listing) -> Advice:
         and (best is own or own.verdict != "worse" or Counter(best.deck) == before)
     ):
         verdict = "so far" if point.stopped == "interrupted" else "so keep it"
-        lines = [f"Nothing is clearly better than your list, {verdict}."]
+        lines = [listing.unspent or f"Nothing is clearly better than your list, {verdict}."]
     else:
         after = (
             _without_idle_swaps(cards, before, Counter(best.deck))
@@ -184,7 +184,7 @@ def _not_understood(cards: Cards, deck: Counter[str]) -> Iterator[str]:
 
 
 def _opening(listing: Listing, own: RankedDeck | None) -> Iterator[str]:
-    yield from listing.reasons
+    yield from filter(None, [listing.unspent, *listing.reasons])
     if own and not own.legal and not listing.reasons:
         yield "Your list is outside the limits that you set. The best within them:"
 

@@ -6,7 +6,7 @@ picks the base from which the search starts: every figure that is reported comes
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -88,6 +88,14 @@ class Estimate:
         ramp = counts @ self._ramps * _EARLY_DROPS / self._count
         score: Scores = self._colours(counts, untapped[0], holds) + ramp - price * delays - life
         return score
+
+    @property
+    def lateness(self) -> Scores:
+        """1 for a land that enters untapped on turn 6 but not on turn 1, and −1 for the reverse."""
+        some = np.ones((1, len(self._lands)))
+        early, late = (self._untapped(some, t, partial(self._chance, some))[0] for t in (1, 6))
+        lateness: Scores = np.sign((late - early).round(1))
+        return lateness
 
     def with_type(self, counts: Scores, phrase: str) -> Scores:
         """The lands that have a type, or can find one that has."""

@@ -134,6 +134,9 @@ class Builder:
         deck = np.array([base[name] for name in self.names])
         return self._habits.wants(self.names.index(name), deck)
 
+    def is_against_habit(self, name: str) -> bool:
+        return bool(self._habits.lateness[self.names.index(name)] < 0)
+
     def out_of_reach(self, base: Mapping[str, int], purse: Purse) -> str:
         """Why the money bought nothing."""
         deck = np.array([base[name] for name in self.names])

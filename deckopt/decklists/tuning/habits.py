@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from deckopt.cards.card import BASIC_LANDS, LAND_TYPES
 from deckopt.cards.effects.fine_print import Played
 from deckopt.cards.real_deck import RealDeck
+from deckopt.decklists.tuning.archetype import MAIN_COLOUR, Archetype
 from deckopt.decklists.tuning.estimate import Estimate
 from deckopt.decklists.tuning.land_pool import (
     asked_types,
@@ -22,7 +23,8 @@ from deckopt.objectives.objective import Deck, Decks, Scores
 # In points of `on-curve`, for a deck of 24 lands. They are judgements, and were not fitted.
 _USUAL_LANDS = 24
 _BASICS = 0.5, 0.25, 0.1  # The first few of a colour: they survive Blood Moon, and Path finds them.
-_FIXING = 0.7  # Each of the first few lands that give a second colour, even tapped.
+# Each of the first few lands that give a second colour, even tapped, and more for a true dual.
+_FIXING, _DUAL = 0.8, 0.4
 _CHANNEL = 0.45
 # A creature land, up to a share of the lands, in a deck with lands to spare and few colours.
 _CREATURE, _ENOUGH_CREATURES = 0.4, 0.09
@@ -35,10 +37,15 @@ _TYPED_DUAL, _FETCH, _FETCHED_DUAL = 0.1, 0.4, 0.35
 _NARROW = 0.4  # Off a fetch land, times the share of the deck's targets that it cannot find.
 _TO_FETCH = 0.7, 0.45  # Two different lands that surveil, or for domain Triomes.
 _RAINBOW = 0.3  # Off a land that pays life for each colour, where fetch lands pay only once.
-_TWO_COLOURS = 0.4  # The share of all that which such a deck gains, unless its spells like fetches.
+_TWO_COLOURS = (
+    0.65  # The share of all that which such a deck gains, unless its spells like fetches.
+)
 _FETCHES_A_DUAL = 2.5
-_ENOUGH_FIXING, _SOME_FETCHES, _MOST_FETCHES = 0.2, 0.2, 0.42  # As shares of the lands.
-_MAIN_SHARE = 0.35  # Of the spells, for a colour to be no splash.
+# As shares of the lands.
+_FIXING_FOR_TWO, _FIXING_FOR_MORE, _SOME_FETCHES, _MOST_FETCHES = 0.33, 0.2, 0.2, 0.42
+# In a control deck: for a land that is untapped late and not early, or off one that is the reverse.
+_LATE = 0.45
+_SURVEIL, _ENOUGH_SURVEIL = 0.6, 2  # There too, even with no fetch land to find it.
 
 
 def _finds_basics(land: Played) -> bool:
@@ -68,7 +75,7 @@ class Habits:
         self.is_basic = np.isin(names, list(BASIC_LANDS))
         # A basic of a colour that is only splashed is a liability, not a comfort.
         self._basic_worth = (
-            self.is_basic * np.minimum(list(map(self._share, lands)), _MAIN_SHARE) / _MAIN_SHARE
+            self.is_basic * np.minimum(list(map(self._share, lands)), MAIN_COLOUR) / MAIN_COLOUR
         )
         is_main = self._basic_worth >= (0.5 if self._colours <= 2 else 1)
         self.main_basics = is_main.astype(np.int64) * (self._colours < 4)
@@ -83,11 +90,21 @@ class Habits:
                 bool(land.finds) or len(estimate.colours & set().union(*chain(*land.choices))) > 1
             )
         )
+        self._duals = self._fixes & ~self._which(lambda land: bool(land.finds))
+        # A splash needs less, and half a main colour is no splash.
+        second, third = np.clip([2, 1] * (self._basic_worth.sum() - [1, 2]), 0, 1)
+        self._enough_fixing = count * (_FIXING_FOR_TWO * second + _FIXING_FOR_MORE * third)
+        is_control = Archetype(real, count).is_control
+        self.lateness = is_control * self._duals * estimate.lateness
+        if self._is_quick.any():  # Fetch lands and their duals serve better.
+            self.lateness = np.minimum(self.lateness, 0)
+        self._surveils = np.array([is_control and surveils(real.card(name)) for name in names])
         self._channels = np.array([is_channel_land(real, name) for name in names])
         self._creatures = np.array([creature_cost(real.card(name)) is not None for name in names])
         self._creatures &= count >= _MANY_LANDS.get(self._colours, 1) * real.full_size
         self._creatures &= not real.is_singleton  # Three opponents have blockers and 40 life.
-        self._channels &= np.array(list(map(self._share, lands))) > 0
+        self._creatures &= not self._is_quick.any()  # Formats with fetch lands are too fast.
+        self._channels &= np.array(list(map(self._share, lands))) > MAIN_COLOUR / 2
         self._to_fetch = self._which(
             lambda land: len(land.words & LAND_TYPES.keys() & self._asked.keys()) > 2
         )
@@ -98,8 +115,10 @@ class Habits:
         points = sum(
             worth * (decks > copy) @ self._basic_worth for copy, worth in enumerate(worths)
         )
-        enough = _ENOUGH_FIXING * self._count * np.clip(self._basic_worth.sum() - 1, 0, 2)
-        points += _FIXING * np.minimum(decks @ self._fixes, enough)
+        points += _FIXING * np.minimum(decks @ self._fixes, self._enough_fixing)
+        points += _DUAL * np.minimum(decks @ self._duals, self._enough_fixing * 2 / 3)
+        points += _LATE * (decks @ self.lateness)
+        points += _SURVEIL * np.minimum(decks @ self._surveils, _ENOUGH_SURVEIL)
         points += _CHANNEL / max(self._colours - 1, 1) * (decks[:, self._channels] > 0).sum(axis=1)
         # The first copy of each is worth the most.
         creatures = (decks[:, self._creatures] ** 0.8).sum(axis=1)
@@ -118,7 +137,9 @@ class Habits:
         land, estimate = self._lands[kind], self._estimate
         is_target = self._to_fetch[kind] or self.is_typed_dual[kind]
         is_fetched = is_target and deck[estimate.fetches] @ estimate.finds[:, kind] > 0
-        is_slow_fixing = self._fixes[kind] and land.enters_tapped is True
+        is_slow_fixing = self._fixes[kind] and (
+            land.enters_tapped is True or self.lateness[kind] > 0
+        )
         is_asked = land.finds or self._asked.keys() & land.words
         has_use = self.is_basic[kind] or self._channels[kind] or self._creatures[kind]
         return bool(has_use or is_fetched or is_slow_fixing or is_asked)

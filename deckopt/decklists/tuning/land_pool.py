@@ -14,7 +14,7 @@ from deckopt.cards.real_deck import RealDeck
 from deckopt.errors import InputError
 
 _ENOUGH_ALIKE = 0.35  # Of a deck's lands: more that play alike, or that another beats, are no use.
-_MOST_SPELLS = 0.4
+_MOST_SPELLS, _MANY_SPELLS = 0.6, 0.4
 _TRIBAL = 0.75  # Of the creatures, of one type.
 _ASKED_FOR = 0.04  # Of the deck, for a land type that its spells name to matter.
 _COUNTS_ARTIFACTS = (
@@ -107,7 +107,7 @@ def worth_trying(
     # A basic has its type already, so only domain makes a land of another colour worth a look.
     rarer = asked if has_domain else asked - LAND_TYPES.keys()
     likely = [card for card in legal if _may_serve(real, card, colours, rarer)]
-    real.list.cards.update({card.name: card for card in likely if card.name not in real.list.cards})
+    real.know(likely)
     groups: dict[Hashable, list[str]] = defaultdict(list)
     for name in sorted(
         (card.name for card in likely), key=lambda n: (price(n), _appeal(real, n, colours))
@@ -177,6 +177,8 @@ def _is_of_use(real: RealDeck, name: str, colours: Set[str], asked: Set[str]) ->
         return False  # Rocky Tar Pit would pass for a fetch land, yet is a turn late.
     made = [*land.choices, read_mana(land.instead.makes if land.instead else "")]
     is_filter = land.instead and land.instead.pay
+    if is_filter and len(made[-1]) == 1 and not has_a_use(real, name):
+        return False  # Shimmering Grotto takes a mana for its colour.
     is_big = max(map(len, made)) > 1 and not is_filter
     fixes = len(land.mana_colours & colours) > 1 or land.finds
     return bool(fixes or is_big or asked & land.words or has_a_use(real, name))
@@ -187,8 +189,10 @@ def _suits_restricted(real: RealDeck, only: str, text: str) -> bool:
     spells = {name: count for name, count in real.list.played.items() if not real.is_land(name)}
     fitting = sum(count for name, count in spells.items() if fits(only, real.played(name).words))
     # Two mana for some spells are worth more than a colour for them.
-    is_enough = fitting >= _MOST_SPELLS * sum(spells.values()) / max(text.count("{C}") - 1, 1)
-    if not is_enough or "chosen type" not in text:
+    is_tribal, is_big = "chosen type" in text, "{C}{C}" in text
+    least = _MANY_SPELLS / (1 + is_big) if is_tribal or is_big else _MOST_SPELLS
+    is_enough = fitting >= least * sum(spells.values())
+    if not (is_enough and is_tribal):
         return is_enough
     creatures = {n: c for n, c in real.list.played.items() if "Creature" in real.card(n).types}
     of_tribe = sum(

@@ -1,5 +1,7 @@
 """Which lands may come and go in a tuned deck, and the base from which its search starts."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -10,13 +12,17 @@ from deckopt.cards.effects.behaviour import lands_for
 from deckopt.cards.load import find_prices
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning import land_pool
+from deckopt.decklists.tuning.archetype import full_text
 from deckopt.decklists.tuning.first_base import Floor, Purse
-from deckopt.decklists.tuning.staples import staples
+from deckopt.decklists.tuning.staples import Chosen, staples
 from deckopt.decklists.tuning.wishes import Collection, Named, Wishes
 from deckopt.errors import InputError
 from deckopt.study.from_list import Ranges, land_ranges, sensible_most
 
 _MOST_SOUGHT = 0.25  # Of the lands: no game searches for more.
+_FOR_SIDEBOARD = 3  # Lands of a colour that only the sideboard needs.
+_FREE = "rather than pay|opening hand"
+_SEEKS_BASICS = r"[Ss]earch your library for (?:up to (two|three)|an?) basic land"
 _SOME_FIXING = 0.35  # Of the lands of two colours. One-drops alone would trade it for basics.
 
 
@@ -45,11 +51,22 @@ def land_rules(
         return max(has, owned.copies(name) if owned else 0)
 
     legal = _legal_lands(real, wishes, owned, remarks)
-    for name in _worth_trying(real, legal, wishes, count, owned):
+    pool = _worth_trying(real, legal, real.spell_colours, wishes, count, owned)
+    wanted: list[Chosen] = []
+    if legal and not listed and wishes.spend is None and wishes.budget is None:
+        wanted = staples(real, legal, pool, count)
+        for colour in sorted(_sideboard_colours(real)):
+            wider = _worth_trying(real, legal, real.spell_colours | {colour}, wishes, count, owned)
+            wanted += _for_sideboard(real, colour, wider + [n for e in wanted for n in e.names])
+        wanted = _within(wanted, owned) if owned else wanted
+        remarks += _said_of(wanted)
+    for name in pool:
         most = sensible_most(real, name)
         ranges.setdefault(name, [0, min(most, 1) if real.played(name).cycled else most])
-    if legal and not listed and wishes.spend is None and wishes.budget is None:
-        ranges |= _staples(real, legal, count, owned, remarks)
+    for each in wanted:
+        for name in each.names:
+            ranges.setdefault(name, [0, min(sensible_most(real, name), each.copies)])
+    ranges |= {each.title: [each.copies] * 2 for each in wanted if each.names == [each.title]}
     if owned and wishes.spend is None:
         for name in ranges.keys() - BASIC_LANDS.keys() - named.offered.keys():
             ranges[name] = [min(count, at_hand(name)) for count in ranges[name]]
@@ -70,6 +87,7 @@ def land_rules(
         {name: at_hand(name) for name in [*ranges, *named.offered]},
     )
     floors = _floors(real, ranges, count, named.free)
+    floors += [Floor(each.names, each.copies) for each in wanted if each.names != [each.title]]
     remarks += _held_back(real, ranges, named)
     return LandRules(ranges, floors, purse, remarks)
 
@@ -93,9 +111,13 @@ def _legal_lands(
 
 
 def _worth_trying(
-    real: RealDeck, legal: list[Card], wishes: Wishes, count: int, owned: Collection | None
+    real: RealDeck,
+    legal: list[Card],
+    colours: set[str],
+    wishes: Wishes,
+    count: int,
+    owned: Collection | None,
 ) -> list[str]:
-    colours = real.spell_colours - real.missing_colours
     is_priced = wishes.spend is not None or wishes.budget is not None
 
     def copies(name: str) -> int:
@@ -107,21 +129,51 @@ def _worth_trying(
         known = real.card(name).price
         return 0 if is_free else np.inf if known is None else known
 
-    return land_pool.worth_trying(real, legal, colours, count, copies, price)
+    return land_pool.worth_trying(real, legal, colours - real.missing_colours, count, copies, price)
 
 
-def _staples(
-    real: RealDeck, legal: list[Card], count: int, owned: Collection | None, remarks: list[str]
-) -> Ranges:
-    chosen = [
-        (name, min(copies, owned.copies(name)) if owned else copies, purpose)
-        for name, copies, purpose in staples(real, legal, real.spell_colours, count)
+def _sideboard_colours(real: RealDeck) -> set[str]:
+    """Those that the deck would pay for after sideboarding, and does not before."""
+    side = {
+        name: count
+        for name, count in real.list.sideboard.items()
+        if not (real.is_land(name) or re.search(_FREE, full_text(real.card(name))))
+    }
+    if real.is_singleton or not side:
+        return set()
+    boarded = real.with_counts(Counter(real.counts) + Counter(side))
+    return {
+        colour
+        for colour in boarded.spell_colours - real.spell_colours - {"C"}
+        if sum(n for name, n in side.items() if real.played(name).needs(colour)) > 2
+        and sum(n for name, n in real.counts.items() if colour in real.played(name).mana_colours)
+        < _FOR_SIDEBOARD
+    }
+
+
+def _for_sideboard(real: RealDeck, colour: str, pool: list[str]) -> list[Chosen]:
+    """One dual that the fetch lands find, or else a few."""
+    lands = {name: real.played(name) for name in pool}
+    duals = [
+        name
+        for name, land in lands.items()
+        if colour in land.mana_colours and land.mana_colours & real.spell_colours - {"C"}
     ]
-    if chosen:
-        named = "; ".join(f"{copies} {name}, for {purpose}" for name, copies, purpose in chosen)
-        remarks.append(f"Chosen by rule of thumb, for their abilities: {named}.")
-    remarks.append("If the deck is built around other lands, list those with the spells.")
-    return {name: [copies, copies] for name, copies, _ in chosen}
+    quick = [land.finds for land in lands.values() if land.finds and land.finds.tapped is False]
+    found = [name for name in duals if any(search.can_find(lands[name]) for search in quick)]
+    title, copies = f"with {COLOURS[colour].lower()}", 1 if found else _FOR_SIDEBOARD
+    return [Chosen(title, found or duals, copies, "your sideboard")] * bool(duals)
+
+
+def _within(wanted: list[Chosen], owned: Collection) -> list[Chosen]:
+    return [e._replace(copies=min(e.copies, sum(map(owned.copies, e.names)))) for e in wanted]
+
+
+def _said_of(wanted: list[Chosen]) -> list[str]:
+    named = "; ".join(f"{each.copies} {each.title}, for {each.purpose}" for each in wanted)
+    return [f"Chosen by rule of thumb: {named}."] * bool(wanted) + [
+        "To choose such lands yourself, list any land with the spells."
+    ]
 
 
 def _check_count(ranges: Ranges, count: int) -> None:
@@ -182,6 +234,7 @@ def _floors(real: RealDeck, ranges: Ranges, count: int, free: list[str]) -> list
             )
             found = [other for other, land in lands.items() if search.can_find(land)]
             groups.append((found, min(demand[search.lands], round(_MOST_SOUGHT * count))))
+    groups.append(([name for name in lands if name in BASIC_LANDS], _basics_sought(real, count)))
     if not real.land_count:  # With no lands to go by, each search gets its targets.
         possible = [(names, min(n, sum(ranges[name][1] for name in names))) for names, n in groups]
         return [Floor(names, least) for names, least in possible if least]
@@ -213,6 +266,14 @@ def _floors(real: RealDeck, ranges: Ranges, count: int, free: list[str]) -> list
         for names, least in floors.items()
         if least > sum(ranges[name][0] for name in names)
     ]
+
+
+def _basics_sought(real: RealDeck, count: int) -> int:
+    """By the spells' own words, since the game does not play every search, such as Harrow's."""
+    spells = (name for name in real.counts if not real.is_land(name))
+    found = {name: re.search(_SEEKS_BASICS, full_text(real.card(name))) for name in spells}
+    sought = sum(real.counts[name] * (1 + bool(m[1])) for name, m in found.items() if m)
+    return min(sought, round(_MOST_SOUGHT * count))
 
 
 def _held_back(real: RealDeck, ranges: Ranges, named: Named) -> list[str]:

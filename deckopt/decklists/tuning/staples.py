@@ -1,223 +1,311 @@
 """Lands that a kind of deck plays for their abilities, such as Wasteland or Urza's Saga.
 
 No game without an opponent shows what they are worth, so these are rules of thumb. Each knows its
-lands by their rules text, and its decks by the mix of their spells.
+lands by their rules text, and its decks by their spells.
 """
 
 import re
-from collections.abc import Callable, Sequence, Set
-from itertools import islice
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from deckopt.cards.card import Card
+from deckopt.cards.card import BASIC_TYPES, Card
 from deckopt.cards.real_deck import RealDeck
+from deckopt.decklists.tuning.archetype import PLAYSET, Archetype, full_text, symbols
 from deckopt.decklists.tuning.land_pool import asked_types, has_a_use, is_safe
 
-_COLOURED_LANDS = 6  # That any coloured deck needs. One more for each further colour,
-_FOR_ONE_DROPS = 14  # and these times the share of coloured one-drops.
-_WITH_A_BASIC = r"(?i)unless (basic land|basic|Plains|Island|Swamp|Mountain|Forest)( or \w+)?"
-_MAIN_COLOUR = 0.4  # Of the spells.
 _SOUGHT_AFTER = 1.0  # Dollars. The price is the one hint in the data of what an ability is worth.
+_WORTH_A_SLOT = r"Draw a card|[Cc]reate|\+1/\+1 counter|Earthbend|Return target"
 
 
-class Spells:
-    """What kind of deck the spells make. The shares are of the spells."""
-
-    def __init__(self, real: RealDeck, colours: Set[str], lands: int) -> None:
-        self._cards = [(real.card(name), count) for name, count in real.list.played.items()]
-        self.colours, self.lands = len(colours - {"C"}), lands
-        self.is_commander = real.is_singleton
-        self.coloured = self.share(lambda card: _symbols(card) > 0)
-        self.one_drops = self.share(lambda card: card.mana_value == _symbols(card) == 1)
-        self.artifacts = self.share(lambda card: "Artifact" in card.types)
-        self.cheap_creatures = self.share(
-            lambda card: "Creature" in card.types and card.mana_value <= 3
-        )
-        self.mana_creatures = self.saying(r"^.*Creature(?s:.*): Add ")
-        filters = self.share(_is_filter)
-        # Such a deck casts its coloured spells from colourless lands.
-        self.is_tron = filters >= 0.1 and self.saying("for a land card") >= 0.08
-        self.fast_mana = self.share(_is_fast_mana)
-        # Those that a land of two colourless mana brings out a turn early.
-        self.sped_up = self.share(_is_mostly_generic)
-
-    def share(self, test: Callable[[Card], object]) -> float:
-        total = sum(count for _, count in self._cards)
-        return sum(count for card, count in self._cards if test(card)) / max(total, 1)
-
-    def saying(self, pattern: str) -> float:
-        return self.share(lambda card: re.search(pattern, _text(card)))
-
-    def is_main(self, colour: str) -> bool:
-        return self.share(lambda card: colour in card.colours) >= _MAIN_COLOUR
-
-    @property
-    def spare_lands(self) -> int:
-        """Those that need make no colour."""
-        needed = _COLOURED_LANDS + self.colours - 1 + _FOR_ONE_DROPS * self.one_drops
-        return self.lands - round(3 if self.is_tron else needed * min(3 * self.coloured, 1))
+def _sol_lands(deck: Archetype) -> int:
+    is_stompy = deck.mostly_generic >= 4 * PLAYSET and deck.one_drops <= PLAYSET
+    # Such as Show and Tell, which wins by coming a turn early.
+    if deck.giants >= PLAYSET and deck.mostly_generic >= 2 * PLAYSET and deck.lands >= 10:
+        return 4
+    is_eager = is_stompy or deck.fast_mana >= (2 if deck.is_commander else PLAYSET)
+    has_uses = deck.is_commander or deck.mostly_generic >= max(deck.one_drops * 0.8, 6)
+    has_room = deck.colour_count <= 2 + is_stompy and deck.lands >= 10
+    return 4 * (is_eager and has_uses and has_room)
 
 
-def _text(card: Card) -> str:
-    return f"{card.faces[0].type_line}\n{card.faces[0].oracle_text or ''}"
+def _brief_sol_lands(deck: Archetype) -> int:
+    """They leave when the next land comes, so only a deck that needs no next one wants four."""
+    is_all_in = deck.mostly_generic >= 4 * PLAYSET and deck.fast_mana >= PLAYSET
+    copies = 4 if is_all_in and deck.coloured >= PLAYSET else deck.coloured >= PLAYSET + 2
+    return min(_sol_lands(deck), copies) * (deck.mostly_generic >= deck.one_drops)
 
 
-def _symbols(card: Card) -> int:
-    return len(re.findall(r"\{[WUBRG](?:/[WUBRG])?\}", card.faces[0].mana_cost))
+def _artifact_finders(deck: Archetype) -> int:
+    targets = deck.count(lambda card: "Artifact" in card.types and card.mana_value <= 1)
+    if deck.is_commander:
+        return deck.artifacts >= 3 * PLAYSET and targets >= 2
+    is_grinding = _recurs_lands(deck) and targets >= 2
+    return 4 * (is_grinding or (deck.artifacts >= 13 and targets >= 6 and deck.rituals < PLAYSET))
 
 
-def _is_fast_mana(card: Card) -> bool:
-    is_quick = card.mana_value == 0 or bool({"Instant", "Sorcery"} & set(card.types))
-    return (is_quick and "Add " in _text(card)) or "from your hand: Add" in _text(card)
+def _for_big_colourless(deck: Archetype) -> int:
+    return 4 * (deck.count(lambda card: card.mana_value >= 7 and not card.colours) >= 6)
 
 
-def _is_filter(card: Card) -> bool:
-    is_rock = card.types == {"Artifact"} and card.mana_value > 0
-    return is_rock and ": Add one mana of any color" in _text(card)
+def _for_creatures(deck: Archetype) -> int:
+    swarm = 11 if deck.is_commander else 21
+    return 3 * (deck.cheap_creatures >= swarm and deck.mana_creatures >= swarm / 5)
 
 
-def _is_mostly_generic(card: Card) -> bool:
-    cost = card.faces[0].mana_cost
-    generic = sum(map(int, re.findall(r"\{(\d+)\}", cost))) + 2 * cost.count("X") + cost.count("C")
-    return generic >= 2 and card.mana_value <= 4 and _symbols(card) <= 1
+def _for_devotion(deck: Archetype) -> int:
+    permanents = deck.count(lambda card: symbols(card) and not {"Instant", "Sorcery"} & card.types)
+    is_ramp = min(deck.mana_creatures, deck.count(lambda card: symbols(card) > 1)) >= 7
+    is_suited = is_ramp or deck.saying("devotion") >= PLAYSET - 1 or deck.is_commander
+    return 4 * (deck.colour_count == 1 and permanents >= deck.spells / 2 and is_suited)
 
 
-def _sol_lands(spells: Spells) -> int:
-    is_eager = spells.fast_mana >= 0.1 or spells.sped_up >= 0.45
-    is_suited = spells.sped_up >= max(spells.one_drops, 0.16) and spells.colours <= 2
-    return 4 * (is_eager and is_suited and spells.lands >= 10)
+def _for_one_big_turn(deck: Archetype) -> int:
+    is_storm = deck.fast_mana >= 2.5 * PLAYSET and deck.rituals >= 2 * PLAYSET
+    is_eager = is_storm or deck.saying("[Pp]roliferate") >= 2 * PLAYSET > deck.cheap_creatures
+    return 8 * (is_eager and deck.one_drops <= 2 * PLAYSET and deck.lands >= 14)
 
 
-def _brief_sol_lands(spells: Spells) -> int:
-    is_all_in = spells.sped_up >= 0.45 and spells.coloured >= 0.3 and spells.fast_mana >= 0.1
-    return min(_sol_lands(spells), 4 if is_all_in else 1) * (spells.coloured >= 0.15)
+def _recurs_lands(deck: Archetype) -> bool:
+    return deck.saying(r"target land cards? from your graveyard to your hand") >= 3
 
 
-def _artifact_finders(spells: Spells) -> int:
-    targets = spells.share(lambda card: "Artifact" in card.types and card.mana_value <= 1)
-    has_targets = targets >= (0.05 if spells.is_commander else 0.14)
-    return 4 * (spells.artifacts >= 0.35 and has_targets and spells.fast_mana < 0.4)
+def _land_destroyers(deck: Archetype) -> int:
+    free_counters = deck.saying(r"rather than pay(?s:.*)Counter target spell unless")
+    is_tempo = deck.cheap_creatures >= max(deck.colour_count, 2) * PLAYSET and deck.one_drops >= 4
+    is_tempo = (is_tempo or free_counters >= 3) and not (deck.is_combo or _sol_lands(deck))
+    is_suited = (is_tempo or _recurs_lands(deck)) and deck.lands >= 16 and not deck.is_commander
+    return is_suited * {1: 4, 2: 4, 3: 3}.get(deck.colour_count, 0)
 
 
-def _urza_lands(spells: Spells) -> int:
-    """With few coloured spells a trial finds them too. It misjudges those cast through filters."""
-    return 4 * (spells.is_tron and spells.spare_lands >= 12 and not spells.is_commander)
+def _for_ponza(deck: Archetype) -> int:
+    """An opponent whose lands are swapped for basics soon has none left to find."""
+    swaps = deck.saying(r"may search (their|his or her) library for a basic land")
+    return 8 * (swaps >= 2.5 * PLAYSET and deck.colour_count <= 2)
 
 
-def _for_big_colourless(spells: Spells) -> int:
-    return 4 * (spells.share(lambda card: card.mana_value >= 7 and not card.colours) >= 0.17)
+def _for_own_land_destruction(deck: Archetype) -> int:
+    """Cleansing Wildfire on an indestructible land ramps and draws."""
+    swaps = deck.saying(r"Destroy target land\. Its controller may search(?s:.*)Draw a card")
+    return 8 * (swaps >= 3 and not _for_ponza(deck))
 
 
-def _for_creatures(spells: Spells) -> int:
-    swarm = 0.3 if spells.is_commander else 0.55
-    return 3 * (spells.cheap_creatures >= swarm and spells.mana_creatures >= swarm / 5)
+def _for_creature_types(deck: Archetype) -> int:
+    asking = r"you control a Demon|Ninjutsu|(?m:^Other [A-Z]\w+( creature)?s you control get)"
+    return 3 * (deck.saying(asking) >= PLAYSET - 1 and deck.colour_count <= 2 and deck.lands >= 21)
 
 
-def _for_devotion(spells: Spells) -> int:
-    permanents = spells.share(lambda card: not {"Instant", "Sorcery"} & set(card.types))
-    is_ramp = spells.mana_creatures >= 0.18 and spells.share(lambda card: _symbols(card) > 1) > 0.18
-    is_suited = is_ramp or spells.saying("devotion") >= 0.1 or spells.is_commander
-    return 4 * (spells.colours == 1 and permanents * spells.coloured >= 0.5 and is_suited)
+def _for_fodder(deck: Archetype) -> int:
+    fodder = r"^Creature(?s:.*)(When [^,.]* dies|cast this card from your grav)"
+    return 3 * (deck.count(lambda c: c.mana_value <= 1 and re.search(fodder, full_text(c))) >= 6)
 
 
-def _for_rituals(spells: Spells) -> int:
-    return 4 * (spells.fast_mana >= 0.25 and spells.one_drops <= 0.2 and spells.lands >= 14)
+def _for_untappers(deck: Archetype) -> int:
+    untappers = deck.saying(r"[Uu]ntap (up to two (target )?lands|target permanent)")
+    return 4 * (untappers >= PLAYSET and deck.lands >= 18)
 
 
-def _land_destroyers(spells: Spells) -> int:
-    is_combo = spells.fast_mana > 0.13 or spells.saying("Dredge|graveyard onto the battlef") > 0.1
-    is_tempo = spells.cheap_creatures >= 0.2 and spells.one_drops >= 0.1 and not is_combo
-    is_suited = is_tempo and spells.lands >= 16 and not (spells.is_commander or _sol_lands(spells))
-    return is_suited * {1: 4, 2: 4, 3: 3}.get(spells.colours, 0)
+def _for_lotus(deck: Archetype) -> int:
+    """Three mana from one land repay whatever untaps it, or lets it enter untapped."""
+    is_sped_up = deck.saying("Lands you control enter untapped") >= 2 * PLAYSET
+    return 4 * (is_sped_up or (_for_untappers(deck) > 0 and deck.cheap_creatures < 2 * PLAYSET))
 
 
-def _casual(spells: Spells, most_colours: int) -> int:
-    """A long game of Commander has the time for a slow ability."""
-    return spells.is_commander and spells.colours <= most_colours and spells.lands >= 32
+def _for_land_drops(deck: Archetype) -> int:
+    """A land that returns another gives each further land drop something to play."""
+    if deck.saying("enters tapped, untap it") >= 3:
+        return 8
+    drops = deck.saying("put a land card from your hand onto")
+    return max(_for_untappers(deck), 4 * (drops >= PLAYSET and deck.lands >= 18))
+
+
+def _for_dark_depths(deck: Archetype) -> int:
+    return 4 * (deck.land_tutors >= PLAYSET + 1 and deck.lands >= 24 and not deck.is_commander)
+
+
+def _for_gates(deck: Archetype) -> bool:
+    """Where every dual enters tapped anyway, Gates give small creatures a late game for nothing."""
+    is_suited = deck.cheap_creatures >= 2 * PLAYSET and deck.colour_count >= 2
+    return is_suited and deck.lands >= 21 and not _for_own_land_destruction(deck)
+
+
+def _for_searches(deck: Archetype) -> int:
+    """The staples above search for basics, beside what the spells themselves search for."""
+    return max(6 * bool(_for_ponza(deck) or _for_own_land_destruction(deck)), _for_landfall(deck))
+
+
+def _for_landfall(deck: Archetype) -> int:
+    return 7 * (deck.saying("Landfall") >= 2 * PLAYSET)
+
+
+def _if_saying(pattern: str, least: int, copies: int) -> Callable[[Archetype], int]:
+    return lambda deck: copies * (deck.saying(pattern) >= least)
+
+
+def _in_commander(most_colours: int) -> Callable[[Archetype], int]:
+    """A long game has the time for a slow ability."""
+    return lambda deck: deck.is_commander and deck.colour_count <= most_colours and deck.lands >= 32
 
 
 class Staple(NamedTuple):
     text: str  # A pattern for the land's type line and rules text.
-    copies: Callable[[Spells], int]
+    copies: Callable[[Archetype], int]  # Of all the lands that fit, the most expensive first.
     purpose: str
-    kinds: int = 1  # How many different lands may come in.
+    is_slow: bool = False  # Only for a format whose duals all enter tapped.
 
 
-# In the order of their claim on the spare lands.
-_STAPLES = [
-    Staple(r"^Land — Urza's (Mine|Power-Plant|Tower)", _urza_lands, "seven mana early", kinds=3),
+# They take the place of coloured lands, in this order of claim.
+_UTILITY_LANDS = [
+    Staple(r"^Land — Urza's (Mine|Power-Plant|Tower)", lambda d: 12 * d.is_tron, "big mana"),
     Staple(r"\n\{T\}: Add \{C\}\{C\}\. [^.]* deals \d damage to you\.$", _sol_lands, "speed"),
+    Staple(r"ten ice counters", _for_dark_depths, "your land tutors"),
+    Staple(r"sacrifice two lands\.\n.*three mana of any one", _for_lotus, "your untappers"),
+    Staple(
+        r"becomes a copy of target land, except it has this",
+        lambda deck: _for_dark_depths(deck) or (_for_untappers(deck) and _for_lotus(deck)),
+        "copying those",
+    ),
     Staple(r"III — Search your library for an artifact", _artifact_finders, "your artifacts"),
     Staple(r"When you play another land, .*\n\{T\}: Add \{C\}\{C\}", _brief_sol_lands, "speed"),
     Staple(r"exile a colorless card with mana value 7", _for_big_colourless, "speed"),
     Staple(r"\n\{T\}: Add \{.\} for each creature you control", _for_creatures, "your creatures"),
     Staple(r"mana of that color equal to your devotion", _for_devotion, "your devotion"),
-    Staple(r"depletion counter from [^:]*: Add \{.\}\{.\}", _for_rituals, "one big turn", kinds=2),
+    Staple(r"depletion counter from [^:]*: Add \{.\}\{.\}", _for_one_big_turn, "one big turn"),
     Staple(
-        r"draws three cards, then discards three",
-        lambda spells: 4 * (spells.saying(r"Dredge \d") >= 0.15),
-        "dredging",
+        r"\{T\}, Sacrifice a creature: Add \{.\}\{.\}", _for_fodder, "creatures that gladly die"
+    ),
+    Staple(r"draws three cards, then discards three", _if_saying(r"Dredge \d", 6, 4), "dredging"),
+    Staple(
+        r"at least five other Mountains",
+        _if_saying(
+            r"an additional land(?s:.*)every basic|Sacrifice any number of lands", PLAYSET, 4
+        ),
+        "the kill",
     ),
     Staple(
         r"^Land Creature — Forest",
-        lambda spells: spells.saying(r"for a (green )?creature card with mana value X") >= 0.07,
+        _if_saying(r"for a (green )?creature card with mana value X", 3, 1),
         "your creature tutors",
     ),
+    Staple(r"^Artifact Land\nIndestructible", _if_saying("Enchant artifact\n", 3, 4), "your Auras"),
     Staple(
         r"\n\{T\}, Sacrifice [^:]*: Destroy target (nonbasic )?land\.$", _land_destroyers, "tempo"
     ),
     Staple(
-        r"\n\{2\}, \{T\}: Add \{.\} for each \w+ you control\.$",
-        lambda spells: _casual(spells, 1),
-        "the late game",
+        r"\{2\}, \{T\}, Sacrifice [^:]*: Destroy target nonbasic land an opp.* for a basic land",
+        _for_ponza,
+        "running the opponent out of basics",
     ),
+    Staple(r"\n\{\d\}: .* all creature types", _for_creature_types, "its creature types"),
+    Staple(r"number of Gates you control", lambda d: 4 * _for_gates(d), "the late game", True),
+    Staple(r"\n\{2\}, \{T\}: Add \{.\} for each \w+ you control\.$", _in_commander(1), "big mana"),
     Staple(
         r"^Land\n\{T\}: Add \{C\}\.\n\{\d\}, \{T\}(, Pay [^:]*)?: Draw a card\.$",
-        lambda spells: _casual(spells, 2),
+        _in_commander(2),
         "the late game",
     ),
-    Staple(r"enters, exile target player's graveyard", lambda s: _casual(s, 2), "graveyards"),
+    Staple(r"enters, exile target player's graveyard", _in_commander(2), "graveyards"),
 ]
+
+# They fix colours too, so the search says which of them.
+_FIXING_LANDS = {
+    "indestructible lands": Staple(
+        r"\nIndestructible", _for_own_land_destruction, "your own Wildfires"
+    ),
+    "Gates": Staple(r"^Land — Gate", lambda d: 10 * _for_gates(d), "that ability", True),
+    "bounce lands": Staple(
+        r"return a land you control to its owner's hand\.\n\{T\}: Add \{[WUBRG]\}\{",
+        _for_land_drops,
+        "your untappers and land drops",
+    ),
+    "fetch lands": Staple(
+        r"Sacrifice [^:]*: Search your library for an? [^.]* onto the battlefield",
+        _for_landfall,
+        "landfall",
+    ),
+    "untapped fetch lands": Staple(
+        r"Pay 1 life, Sacrifice [^:]*: Search your library",
+        _if_saying("two cards from your hand on top of your library", PLAYSET, 6),
+        "shuffling",
+    ),
+    "basic lands": Staple(r"^Basic", _for_searches, "those searches"),
+}
 
 
 class Chosen(NamedTuple):
-    name: str
+    title: str
+    names: list[str]  # Any of these, together.
     copies: int
     purpose: str
 
 
-def staples(real: RealDeck, legal: Sequence[Card], colours: Set[str], lands: int) -> list[Chosen]:
-    """For a list of spells alone, which is to have that many lands."""
-    spells, chosen = Spells(real, colours, lands), list[Chosen]()
+def staples(real: RealDeck, legal: Sequence[Card], pool: Sequence[str], lands: int) -> list[Chosen]:
+    """For spells alone, which are to have that many lands. `pool` has the lands worth trying."""
+    deck, colours = Archetype(real, lands), real.spell_colours
+    pool = [*pool, *real.basics()]
+    legal = [*legal, *map(real.card, real.basics())]
     fitting = [card for card in legal if card.colour_identity <= colours]
     fitting.sort(key=lambda card: (-(card.price or 0), card.name))
-    real.list.cards.update({card.name: card for card in fitting} | real.list.cards)
-    spare = spells.spare_lands
-    for staple in _STAPLES:
-        found = [card.name for card in fitting if re.search(staple.text, _text(card))]
-        for name in found[: staple.kinds]:
-            if (copies := min(int(staple.copies(spells)), real.legal_copies(name), spare)) > 0:
-                chosen.append(Chosen(name, copies, staple.purpose))
-                spare -= copies
+    real.know(fitting)
+    has_quick_duals = any(_is_a_quick_dual(real, name) for name in pool)
+
+    def matches(staple: Staple) -> list[str]:
+        if (staple.is_slow and has_quick_duals) or not staple.copies(deck):
+            return []
+        return [card.name for card in fitting if re.search(staple.text, full_text(card))]
+
+    chosen, spare = list[Chosen](), deck.spare_lands
+    for staple in _UTILITY_LANDS:
+        wanted = min(int(staple.copies(deck)), 1 if deck.is_commander else lands, spare)
+        for name in matches(staple):
+            if (copies := min(wanted, real.legal_copies(name))) > 0:
+                chosen.append(Chosen(name, [name], copies, staple.purpose))
+                spare, wanted = spare - copies, wanted - copies
     left = lands - sum(each.copies for each in chosen)
-    is_picky = left < 7 or asked_types(real).keys() - {"artifact"}
-    extras = 0 if is_picky else {1: min(left // 7, 3), 2: int(left >= 15)}.get(spells.colours, 0)
-    main = set(filter(spells.is_main, colours))
-    likely = (card for card in fitting if card.colour_identity and card.colour_identity <= main)
-    free = (card.name for card in likely if _is_a_better_basic(real, card, spells))
-    return chosen + [Chosen(name, 1, "an ability at little cost") for name in islice(free, extras)]
+    chosen += _better_basics(real, fitting, deck, left)
+    for title, staple in _FIXING_LANDS.items():
+        names = [n for n in matches(staple) if n in pool or _fixes(real, n)]
+        if copies := min(staple.copies(deck), sum(map(real.legal_copies, names)), left * 2 // 3):
+            chosen.append(Chosen(title, names, copies, staple.purpose))
+    return chosen
 
 
-def _is_a_better_basic(real: RealDeck, card: Card, spells: Spells) -> bool:
+def _fixes(real: RealDeck, name: str) -> bool:
+    land = real.played(name)
+    return len(land.mana_colours & real.spell_colours) > 1 and not (land.instead or land.partly)
+
+
+def _is_a_quick_dual(real: RealDeck, name: str) -> bool:
+    return real.played(name).enters_tapped is not True and _fixes(real, name)
+
+
+def _better_basics(
+    real: RealDeck, fitting: Sequence[Card], deck: Archetype, lands: int
+) -> list[Chosen]:
     """Such as Karakas or Castle Locthwain. The search itself weighs channel and creature lands."""
-    has_ability = re.search(r"\n(\{.\})*(, )?\{T\}: (?!Add)", _text(card))
+    if deck.colour_count > 2 or asked_types(real).keys() - {"artifact"}:
+        return []
+    room = min(lands // 7, 3) if deck.colour_count == 1 else lands >= 15
+    main = set(filter(deck.is_main, real.spell_colours))
+    names = [
+        card.name
+        for card in fitting
+        if card.colour_identity and card.colour_identity <= main and _is_a_better_basic(real, card)
+    ]
+    return [Chosen(name, [name], 1, "an ability at little cost") for name in names[:room]]
+
+
+def _is_a_better_basic(real: RealDeck, card: Card) -> bool:
+    has_ability = re.search(rf"\n(\{{.\}})*(, )?\{{T\}}: .*({_WORTH_A_SLOT})", full_text(card))
     if not has_ability or (card.price or 0) < _SOUGHT_AFTER or has_a_use(real, card.name):
         return False
-    is_for_legends = re.search("[Tt]arget legendary (?!creature to its)", _text(card))
-    is_idle = is_for_legends and spells.saying("^Legendary Creature") < 0.1
-    if is_idle or re.search(" loses |Prevent", _text(card)):  # Costly only for being scarce.
-        return False
     land = real.played(card.name)
-    is_quick = land.enters_tapped is False or re.fullmatch(_WITH_A_BASIC, str(land.enters_tapped))
     is_plain = land.mana_colours == card.colour_identity and not (land.life or land.instead)
-    return bool(is_quick and is_plain and is_safe(real, card.name))
+    return is_plain and _enters_untapped(real, land.enters_tapped) and is_safe(real, card.name)
+
+
+def _enters_untapped(real: RealDeck, tapped: bool | str) -> bool:
+    """Always, or beside lands of which the deck is sure to have many."""
+    if isinstance(tapped, bool):
+        return not tapped
+    common = [kind.lower() for kind, c in BASIC_TYPES.items() if c in real.spell_colours]
+    return any(kind in tapped.lower() for kind in common + ["basic"] * (len(common) == 1))

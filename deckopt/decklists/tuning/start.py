@@ -24,6 +24,8 @@ _REACH = 2  # How far the search may take a count from the first base's.
 _RUNNERS_UP = 4
 _FEW = 10  # New lands. With no more on offer, the search may try any number of each.
 _TRIAL_GAMES = range(2**40, 2**40 + 10_000)  # Far from those that the search and its check play.
+_WORTH_A_SET = 0.01  # Several times the noise of the trial.
+_NARROWED = "The search took as legal only the lists near a first mana base, and tried no other."
 _ON_CURVE = {"name": "on-curve"}
 
 Base = dict[str, int]
@@ -34,6 +36,7 @@ class Start(NamedTuple):
     base: Base
     ranges: Ranges
     remarks: list[str]
+    unspent: str  # Why the money buys nothing.
 
 
 def choose_start(
@@ -54,11 +57,13 @@ def choose_start(
     base = builder.best(purse)
     # The Urza lands gain nothing one at a time, so no swap would ever find them.
     pieces = [name for name in rules.ranges if _is_of_a_set(real, name)]
-    if builder.has_room_for(pieces) and any(base[n] < rules.ranges[n][1] for n in pieces):
+    is_partial = any(base[name] < rules.ranges[name][1] for name in pieces)
+    if is_partial and builder.has_room_for(pieces) and not real.is_singleton:
         other = builder.best(purse, pieces)
         if builder.affords(other, purse) and _is_better(real, slots, other, base, settings):
             base = other
-    ranges, remarks = _around(base, listed, rules.ranges, builder), []
+    ranges, unspent = _around(base, listed, rules.ranges, builder), ""
+    remarks = [_NARROWED] * (ranges != rules.ranges)
     for name in ranges.keys() & pieces if not listed else ():
         ranges[name] = [base[name]] * 2  # Part of a set is of no use.
     for name in base.keys() & BASIC_LANDS.keys() if real.format else ():
@@ -68,8 +73,8 @@ def choose_start(
         for name in ranges.keys() - BASIC_LANDS.keys():  # So no deck costs more than the base.
             ranges[name][1] = min(ranges[name][1], max(base[name], purse.owned[name]))
         if builder.affords(base, purse._replace(dollars=0)):
-            remarks.append(builder.out_of_reach(base, purse))
-    return Start({name: count for name, count in base.items() if count}, ranges, remarks)
+            unspent = builder.out_of_reach(base, purse)
+    return Start({name: count for name, count in base.items() if count}, ranges, remarks, unspent)
 
 
 def _for_lands(rules: LandRules, slots: Slots, wishes: Wishes) -> Purse | None:
@@ -107,8 +112,9 @@ def _around(base: Base, listed: Base, allowed: Ranges, builder: Builder) -> Rang
     for name, (least, most) in allowed.items():
         count, own = base[name], listed.get(name, 0) if listed else base[name]
         # Good habits gain nothing in a game alone, so the search would drop them.
-        low = count - (count > 2) if builder.is_habit(name, base) else count - _REACH
-        high = count + _REACH * bool(count or name in tried)
+        slack = count > 2 and name in BASIC_LANDS
+        low = count - (slack if builder.is_habit(name, base) else _REACH)
+        high = count + _REACH * bool(count or name in tried) * (not builder.is_against_habit(name))
         if high or own:
             ranges[name] = [max(least, min(low, own)), min(most, max(high, own))]
     return ranges
@@ -127,4 +133,4 @@ def _is_better(real: RealDeck, slots: Slots, base: Base, other: Base, settings: 
     objective = Point(spell_out(real.with_counts(decks[0]), table), Context()).objective
     rows = np.array([[deck.get(name, 0) for name in objective.cards] for deck in decks])
     first, second = objective.sample_sums(rows, 0, _TRIAL_GAMES).sum(axis=1)
-    return bool(first > second)
+    return bool(first - second > _WORTH_A_SET * len(_TRIAL_GAMES))

@@ -90,6 +90,7 @@ def tuning_run(
             "placeholders": {name: n for name, n in slots.placeholders.items() if n},
             "is_wide": real.format is not None,
             "spend": wishes.spend,
+            "unspent": start.unspent,
             "owned": dict(rules.purse.owned) if rules.purse else {},
         }
     )
