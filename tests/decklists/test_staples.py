@@ -106,6 +106,7 @@ KINDS = {
     "Ninja": ("{3}{B}", "Creature — Ninja", "Ninjutsu {1}{B}"),
     "Cub": ("{1}{B}", "Creature — Cat", "Landfall — Whenever a land you control enters, scry 1."),
     "Storm": ("{B}", "Instant", "Put two cards from your hand on top of your library."),
+    "Amulet": ("{1}", "Artifact", "Whenever a permanent you control enters tapped, untap it."),
     "Bolt": ("{1}{R}", "Instant"),
     "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
@@ -198,6 +199,7 @@ def test_spells_that_search_for_basics_get_enough_of_them(base):
         ({"Knight": 5, "Bolt": 4}, ["Basilisk"], 4),
         ({"Knight": 5, "Bolt": 4}, ["Gate A", "Gate B", "Gate C"], 10),
         ({"Strings": 1, "Knight": 5, "Bolt": 4}, ["Carnarium"], 4),
+        ({"Amulet": 1, "Wrath": 7}, ["Carnarium"], 4),
         ({"Cub": 9}, ["Wilds"], 4),
         ({"Rogue": 2, "Knight": 4, "Bolt": 4}, ["Gate A", "Gate B", "Gate C", "Bridge"], 4),
     ],

@@ -37,11 +37,11 @@ class Archetype:
         self.giants = self.count(_is_giant)
         self.land_tutors = self.saying("for a land card")
 
-    def count(self, test: Callable[[Card], object]) -> float:
+    def count(self, test: Callable[[Card], object]) -> int:
         copies = sum(n for name, n in self._spells.items() if test(self._real.card(name)))
-        return copies * CONSTRUCTED_SIZE / self._size
+        return round(copies * CONSTRUCTED_SIZE / self._size)
 
-    def saying(self, pattern: str) -> float:
+    def saying(self, pattern: str) -> int:
         """Those whose type line and rules text fit, without reminders and what tokens say."""
         return self.count(lambda card: re.search(pattern, _own_words(card)))
 
@@ -72,9 +72,9 @@ class Archetype:
     @property
     def spare_lands(self) -> int:
         """Those that need make no colour."""
-        if self.is_tron:
-            return self.lands - (3 if self.filters >= PLAYSET else _COLOURED_LANDS - 1)
         needed = _COLOURED_LANDS + self.colour_count - 1 + _FOR_A_ONE_DROP * self.one_drops
+        if self.is_tron:
+            needed = 3 if self.filters >= PLAYSET else _COLOURED_LANDS - 1
         return self.lands - round(needed * min(3 * self.coloured / max(self.spells, 1), 1))
 
 

@@ -30,6 +30,8 @@ def _sol_lands(deck: Archetype) -> int:
 
 def _brief_sol_lands(deck: Archetype) -> int:
     """They leave when the next land comes, so only a deck that needs no next one wants four."""
+    if deck.is_commander:
+        return _sol_lands(deck) * (deck.fast_mana >= PLAYSET)
     is_all_in = deck.mostly_generic >= 4 * PLAYSET and deck.fast_mana >= PLAYSET
     copies = 4 if is_all_in and deck.coloured >= PLAYSET else deck.coloured >= PLAYSET + 2
     return min(_sol_lands(deck), copies) * (deck.mostly_generic >= deck.one_drops)
@@ -39,7 +41,7 @@ def _artifact_finders(deck: Archetype) -> int:
     targets = deck.count(lambda card: "Artifact" in card.types and card.mana_value <= 1)
     if deck.is_commander:
         return deck.artifacts >= 3 * PLAYSET and targets >= 2
-    is_grinding = _recurs_lands(deck) and targets >= 2
+    is_grinding = (_recurs_lands(deck) or _untaps_new_lands(deck)) and targets >= 2
     return 4 * (is_grinding or (deck.artifacts >= 13 and targets >= 6 and deck.rituals < PLAYSET))
 
 
@@ -110,16 +112,21 @@ def _for_lotus(deck: Archetype) -> int:
     return 4 * (is_sped_up or (_for_untappers(deck) > 0 and deck.cheap_creatures < 2 * PLAYSET))
 
 
+def _untaps_new_lands(deck: Archetype) -> bool:
+    return deck.saying("enters (the battlefield )?tapped.*, untap it") >= 3
+
+
 def _for_land_drops(deck: Archetype) -> int:
     """A land that returns another gives each further land drop something to play."""
-    if deck.saying("enters tapped, untap it") >= 3:
+    if _untaps_new_lands(deck):
         return 8
     drops = deck.saying("put a land card from your hand onto")
     return max(_for_untappers(deck), 4 * (drops >= PLAYSET and deck.lands >= 18))
 
 
 def _for_dark_depths(deck: Archetype) -> int:
-    return 4 * (deck.land_tutors >= PLAYSET + 1 and deck.lands >= 24 and not deck.is_commander)
+    is_suited = deck.land_tutors > PLAYSET and deck.lands >= 24
+    return 4 * (is_suited and not (deck.is_tron or deck.is_commander))
 
 
 def _for_gates(deck: Archetype) -> bool:
@@ -151,22 +158,24 @@ class Staple(NamedTuple):
     copies: Callable[[Archetype], int]  # Of all the lands that fit, the most expensive first.
     purpose: str
     is_slow: bool = False  # Only for a format whose duals all enter tapped.
+    is_second: bool = False  # Only beside a staple that comes before it.
 
 
 # They take the place of coloured lands, in this order of claim.
 _UTILITY_LANDS = [
     Staple(r"^Land — Urza's (Mine|Power-Plant|Tower)", lambda d: 12 * d.is_tron, "big mana"),
     Staple(r"\n\{T\}: Add \{C\}\{C\}\. [^.]* deals \d damage to you\.$", _sol_lands, "speed"),
+    Staple(r"exile a colorless card with mana value 7", _for_big_colourless, "speed"),
     Staple(r"ten ice counters", _for_dark_depths, "your land tutors"),
     Staple(r"sacrifice two lands\.\n.*three mana of any one", _for_lotus, "your untappers"),
     Staple(
         r"becomes a copy of target land, except it has this",
         lambda deck: _for_dark_depths(deck) or (_for_untappers(deck) and _for_lotus(deck)),
         "copying those",
+        is_second=True,
     ),
     Staple(r"III — Search your library for an artifact", _artifact_finders, "your artifacts"),
     Staple(r"When you play another land, .*\n\{T\}: Add \{C\}\{C\}", _brief_sol_lands, "speed"),
-    Staple(r"exile a colorless card with mana value 7", _for_big_colourless, "speed"),
     Staple(r"\n\{T\}: Add \{.\} for each creature you control", _for_creatures, "your creatures"),
     Staple(r"mana of that color equal to your devotion", _for_devotion, "your devotion"),
     Staple(r"depletion counter from [^:]*: Add \{.\}\{.\}", _for_one_big_turn, "one big turn"),
@@ -204,6 +213,14 @@ _UTILITY_LANDS = [
         "the late game",
     ),
     Staple(r"enters, exile target player's graveyard", _in_commander(2), "graveyards"),
+    Staple(
+        r"^Land\n.* tapped\.\n\{T\}: Add \{.\}\.\nCycling \{[WUBRG]\} ", _in_commander(1), "floods"
+    ),
+    Staple(
+        r"\{T\}: Add \{C\}\.\n\{\d\}, \{T\}, Sacrifice [^:]*: Search your library for an artifact",
+        lambda deck: deck.is_commander and deck.colour_count <= 2 and _artifact_finders(deck),
+        "your artifacts",
+    ),
 ]
 
 # They fix colours too, so the search says which of them.
@@ -245,25 +262,28 @@ def staples(real: RealDeck, legal: Sequence[Card], pool: Sequence[str], lands: i
     legal = [*legal, *map(real.card, real.basics())]
     fitting = [card for card in legal if card.colour_identity <= colours]
     fitting.sort(key=lambda card: (-(card.price or 0), card.name))
-    real.know(fitting)
+    related = [card for card in legal if card.colour_identity & colours and not deck.is_commander]
+    real.know(fitting + related)
     has_quick_duals = any(_is_a_quick_dual(real, name) for name in pool)
 
-    def matches(staple: Staple) -> list[str]:
+    def matches(staple: Staple, cards: Sequence[Card]) -> list[str]:
         if (staple.is_slow and has_quick_duals) or not staple.copies(deck):
             return []
-        return [card.name for card in fitting if re.search(staple.text, full_text(card))]
+        return [card.name for card in cards if re.search(staple.text, full_text(card))]
 
     chosen, spare = list[Chosen](), deck.spare_lands
     for staple in _UTILITY_LANDS:
         wanted = min(int(staple.copies(deck)), 1 if deck.is_commander else lands, spare)
-        for name in matches(staple):
+        for name in matches(staple, fitting) if chosen or not staple.is_second else ():
             if (copies := min(wanted, real.legal_copies(name))) > 0:
                 chosen.append(Chosen(name, [name], copies, staple.purpose))
                 spare, wanted = spare - copies, wanted - copies
     left = lands - sum(each.copies for each in chosen)
     chosen += _better_basics(real, fitting, deck, left)
     for title, staple in _FIXING_LANDS.items():
-        names = [n for n in matches(staple) if n in pool or _fixes(real, n)]
+        names = [n for n in matches(staple, fitting) if n in pool or _fixes(real, n)]
+        if staple.copies is _for_land_drops and _untaps_new_lands(deck):  # Worth an idle colour.
+            names = names or matches(staple, related)
         if copies := min(staple.copies(deck), sum(map(real.legal_copies, names)), left * 2 // 3):
             chosen.append(Chosen(title, names, copies, staple.purpose))
     return chosen
