@@ -156,3 +156,12 @@ def test_a_loop_ends_with_a_message(bind, text):
 def test_a_goal_that_is_no_goal_is_refused(bind, want, message):
     with pytest.raises(InputError, match=message):
         bind(TRON | {"Map": 4, "blank": 44}, KillTurn, OWN, want=want)
+
+
+@pytest.mark.parametrize(("user", "is_cast"), [("Elf", False), ("Monk", True), ("Angler", True)])
+def test_an_answer_is_weighed_only_where_another_card_gains_by_it(bind, user, is_cast):
+    own = OWN | {"Answer": card("Instant", "{R/G}", "Destroy target creature.")}
+    counts = {"Shock land": 3, user: 1, "Answer": 2, "Ring": 1, "blank": 20}
+    objective, deck = bind(counts, KillTurn, own, turns=3)
+    opening = objective.opening._replace(hand=[0, 0, 0, 1, 2, 2, 3])
+    assert ("Answer" in " ".join(objective.replay(deck, 0, 0, opening)[1:])) == is_cast

@@ -8,15 +8,19 @@ from deckopt.sim.real.whole.cards import (
     ANY_CARD,
     UNKNOWN,
     Action,
+    Count,
     Keyword,
     Row,
     Span,
+    Subject,
     When,
     Zone,
 )
-from deckopt.sim.real.whole.state import Game
+from deckopt.sim.real.whole.state import Game, Goal
 
 _HELPS = Keyword.DELVE | Keyword.CONVOKE | Keyword.IMPROVISE
+_USES_SPELLS = Keyword.DELVE | Keyword.STORM
+_OF_ANY_SPELL = Count.SPELLS, Count.GAME_SPELLS, Count.GRAVEYARD_TYPES
 
 
 def write(table: CardTable) -> None:
@@ -40,6 +44,26 @@ def write(table: CardTable) -> None:
             row for row in rows_in(game, card.rows) if row.when in (When.SPELL, When.ACTIVATED)
         ]
         card.least_mana = least_mana(game, (row for row in moves if row.zone != Zone.PLAY))
+    if game.goal == Goal.KILL:
+        _mark_idle_spells(table)
+
+
+def _mark_idle_spells(table: CardTable) -> None:
+    """Answers, which have nothing to answer. Another card may still count them, or use them."""
+    game, steps = table.game, table.steps
+    amounts = [each.amount for each in (*steps, *table.tests) if each.amount.times]
+    if any(amount.count in _OF_ANY_SPELL for amount in amounts):
+        return
+    if any(game.sides[number].keywords & _USES_SPELLS for number in range(len(table.sides))):
+        return
+    phrases = {amount.phrase for amount in amounts if amount.count in (Count.GRAVEYARD, Count.HAND)}
+    picks = (step for step in steps if step.subject in (Subject.ONE, Subject.EACH))
+    phrases |= {step.phrase for step in picks if step.source == Zone.GRAVEYARD}
+    for row in (game.rows[number] for number in table.castings):
+        card, does_nothing = game.cards[row.kind], row.steps[1] == row.steps[0] + 1
+        has_use = card.afterlife or card.whens or game.sides[row.side].own_whens
+        is_sought = any(game.phrases[phrase].fits[row.kind] for phrase in phrases)
+        row.is_idle = does_nothing and row.costs[0] == row.costs[1] and not (has_use or is_sought)
 
 
 def rows_in(game: Game, rows: Span) -> list[Row]:

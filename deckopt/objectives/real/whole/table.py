@@ -76,6 +76,14 @@ class CardTable:
             self._waiting.popleft()()
         self._fill_phrases()
 
+    @property
+    def steps(self) -> list[cards.Step]:
+        return [self.game.steps[number] for number in range(self._used["steps"])]
+
+    @property
+    def tests(self) -> list[cards.Test]:
+        return [self.game.tests[number] for number in range(self._used["tests"])]
+
     def words(self, number: int) -> frozenset[str]:
         side = self.sides[number]
         if side and number not in self._words:

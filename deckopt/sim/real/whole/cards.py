@@ -260,6 +260,7 @@ class Row:
     cards: float  # That a delayed row will draw.
     price: int  # Of a mana ability: the lowest is used first.
     is_plain: bool  # A spell that brings no mana and no cards.
+    is_idle: bool  # A spell that gains nothing, unless it triggers something.
     goes_early: bool  # It may be better before the land drop.
     finds: int  # The phrase of what it searches for, if that is all it does; else `NONE`.
     is_direct: bool  # A move from the hand that `sum` tells in full.

@@ -117,6 +117,8 @@ def _list_rows(game: Game, rows: Span, zone: int, card: int, means: Means) -> No
             continue
         if game.goal == Goal.SPEND and row.is_plain:
             continue
+        if row.is_idle and not board.has(game.now.whens, When.CAST):
+            continue
         if row.once and zone == Zone.PLAY and game.now.board[card].has_acted:
             continue
         if not _may_have_help(game, row, means):
@@ -124,9 +126,9 @@ def _list_rows(game: Game, rows: Span, zone: int, card: int, means: Means) -> No
             if total > spare or short(row.due, colours):
                 continue
         events.prepare(game.frame, number, zone, card)
-        is_idle = row.finds != NONE and not zones.can_find(game, row.finds)
+        is_vain = row.finds != NONE and not zones.can_find(game, row.finds)
         if (
-            not is_idle
+            not is_vain
             and events.holds(game, row.tests, game.frame)
             and turn.is_allowed(game, game.frame)
         ):
