@@ -51,7 +51,8 @@ def write(table: CardTable) -> None:
 def _mark_idle_spells(table: CardTable) -> None:
     """Answers, which have nothing to answer. Another card may still count them, or use them."""
     game, steps = table.game, table.steps
-    amounts = [each.amount for each in (*steps, *table.tests) if each.amount.times]
+    amounts = [*(step.amount for step in steps), *(test.amount for test in table.tests)]
+    amounts = [amount for amount in amounts if amount.times]
     if any(amount.count in _OF_ANY_SPELL for amount in amounts):
         return
     if any(game.sides[number].keywords & _USES_SPELLS for number in range(len(table.sides))):
