@@ -50,12 +50,27 @@ __all__ = [
     "run",
     "tune",
 ]
+_HOMES = {
+    "api.goldfishing": ("goldfish", "keep"),
+    "api.limited": ("build",),
+    "api.lists": ("deckcheck", "odds", "read_list"),
+    "api.mana_base": ("lands", "mana", "tune"),
+    "api.stored": ("explain", "load_run", "resume"),
+    "api.studies": ("compare", "evaluate", "objective", "replay", "run"),
+    "errors": ("InputError",),
+    "objectives.objective": ("Objective",),
+    "objectives.wrapper": ("Wrapper",),
+    "presentable": ("Report",),
+    "results": ("Comparison", "Explanation", "Interrupted", "Result", "Tournament"),
+    "runner.evaluator": ("Evaluator", "Searcher"),
+}
 
 
 def __getattr__(name: str) -> Any:
     """Each is imported on first use, so that the command starts at once."""
-    if name in __all__:
-        return getattr(importlib.import_module("deckopt.api"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"deckopt.{home}"), name)
     raise AttributeError(f"module 'deckopt' has no attribute '{name}'")
 
 

@@ -126,5 +126,11 @@ class Document:
     files: Mapping[str, str] = field(default_factory=dict)
 
     @property
+    def lead(self) -> str:
+        """The answer in a sentence."""
+        answers = (block for block in self.blocks if isinstance(block, Answer))
+        return next(answers, "").partition("\n")[0]
+
+    @property
     def charts(self) -> list[Chart]:
         return [block for block in self.blocks if isinstance(block, Chart)]

@@ -118,4 +118,4 @@ class Report(Presentable):
     def _brief(self) -> str:
         values = ((key, getattr(self, key)) for key in self._main_keys)
         figures = (f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}" for k, v in values)
-        return ": ".join(filter(None, [self.title, ", ".join(figures)]))
+        return ": ".join(filter(None, [self.title, ", ".join(figures) or self._document.lead]))

@@ -48,6 +48,17 @@ class ListReport(Report):
         super().__init__(document, decklist.notes)
         self._decklist = decklist
 
+    def as_read(self) -> Decklist:
+        if any(getattr(self, name) != counts for name, counts in self._decklist.sections.items()):
+            raise InputError(
+                "This list was changed after `read_list` returned it. Pass its counts, such as "
+                "its `main`, to `read_list` again."
+            )
+        return self._decklist
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace(type(self).__name__, Report.__name__, 1)
+
     def _brief(self) -> str:
         sizes = {name: sum(counts.values()) for name, counts in self._decklist.sections.items()}
         return f"{self.title}: " + ", ".join(f"{n} {name}" for name, n in sizes.items() if n)
@@ -58,7 +69,7 @@ ListLike = str | Path | Mapping[str, int] | Report
 
 def source_of(decklist: ListLike) -> ListSource:
     if isinstance(decklist, ListReport):
-        return decklist._decklist
+        return decklist.as_read()
     if hasattr(decklist, "columns") and hasattr(decklist, "to_csv"):  # A pandas DataFrame.
         return str(decklist.to_csv(index=False))
     if hasattr(decklist, "items"):  # Also a pandas Series.
@@ -83,13 +94,18 @@ def warn(notes: Iterable[str]) -> list[str]:
 
 def entries(cards: Cards | None, form: str = "{value} {name}") -> list[str]:
     """As the texts of a repeatable option."""
-    if isinstance(cards, Mapping):
+    if cards is None or isinstance(cards, str):
+        return [] if cards is None else [cards]
+    if hasattr(cards, "items") and not _is_numbered(cards):
         return [form.format(name=name, value=value) for name, value in cards.items()]
-    return (
-        [cards]
-        if isinstance(cards, str)
-        else [str(each) for each in (() if cards is None else cards)]
-    )
+    if not isinstance(cards, Iterable):
+        raise InputError(f"{shown(cards)} is not text, nor a list of texts.")
+    return [str(each) for each in cards]
+
+
+def _is_numbered(series: Any) -> bool:
+    """Such a pandas Series has its names as values, as a column of a table does."""
+    return hasattr(series, "iloc") and not any(isinstance(key, str) for key in series.index)
 
 
 def all_of(want: str | Sequence[str] | None) -> str | None:

@@ -14,7 +14,7 @@ from deckopt import files
 from deckopt.errors import InputError
 from deckopt.runner import store
 from deckopt.study import catalogue
-from deckopt.study.settings import quoted_for_shell
+from deckopt.study.settings import as_argument, quoted_for_shell
 
 Kind = Literal["study", "list", "run"]
 
@@ -35,7 +35,8 @@ _SUBJECT_OF = {
 _LIST_SUFFIXES = {".txt", ".csv", ".dec", ".dek", ".dck", ".cod", ".mwdeck", ".ydk"}
 _NO_LIST = re.compile(r"(?i)\.|readme|licen[cs]e|requirements")
 _COUNT_COLUMN = re.compile(rb"(?i)\b(count|quantity|qty|amount)\b")
-_LATEST_RUNS = 200
+_LATEST_RUNS, _LATEST_PASTED = 200, 3
+_PASTED = "pasted-list.txt"  # Reports take their titles from it.
 
 
 class Entry(NamedTuple):
@@ -104,7 +105,7 @@ def searchers() -> dict[str, str]:
 def keep_pasted(text: str) -> Path:
     """As a file, which a command can name. Other text never takes its place."""
     content = text.encode(errors="replace")
-    path = files.home() / "lists" / f"pasted-{hashlib.sha256(content).hexdigest()[:8]}.txt"
+    path = files.home() / "lists" / hashlib.sha256(content).hexdigest()[:8] / _PASTED
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with files.replacing(path) as scratch:
@@ -117,12 +118,24 @@ def keep_pasted(text: str) -> Path:
     return path
 
 
+def pasted_before() -> list[tuple[Entry, str]]:
+    """The latest lists that were pasted, each with its text."""
+    found = []
+    with suppress(OSError):
+        times = {path: path.stat().st_mtime for path in files.home().glob(f"lists/*/{_PASTED}")}
+        for path in sorted(times, key=times.__getitem__, reverse=True)[:_LATEST_PASTED]:
+            when = datetime.fromtimestamp(times[path]).astimezone()
+            entry = Entry("list", LISTS, str(path), "Pasted earlier", started=when)
+            found.append((entry, path.read_text("utf-8", "replace")))
+    return found
+
+
 def command_text(words: Iterable[str]) -> str:
     return " ".join(map(quoted_for_shell, ["deckopt", *words]))
 
 
 def _file(kind: Kind, group: str, name: str, title: str = "") -> Entry:
-    return Entry(kind, group, f"./{name}" if name.startswith("-") else name, name, title)
+    return Entry(kind, group, as_argument(name), name, title)
 
 
 def _looks_like_a_list(path: Path) -> bool:

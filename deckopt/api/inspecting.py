@@ -74,12 +74,12 @@ def study_keys(study: str, options: Mapping[str, Any]) -> list[StudyKey]:
 
 
 def ranked_swaps(
-    run: str, point: int, row: int, allow_code: bool, on_progress: Listener
+    run: str, point: int, row: int, allow_code: bool, workers: int | None, on_progress: Listener
 ) -> list[Swap]:
     """What `explain` finds of a run's first deck, for any deck of its rankings."""
-    asked = Asked("1%", point + 1, None, None, None)
+    asked = Asked("1%", point + 1, None, None)
     start = explain_run(store.find_run(run), asked, None, allow_code, row)
-    with closing(Workers()) as pool:
+    with closing(Workers(workers)) as pool:
         meter = Meter(pool)
         meter.on_tick = partial(on_progress, Progress(title="Swaps", stage="playing"))
         return start(meter).swaps_alone()

@@ -98,7 +98,8 @@ def mana(
     notes = warn(note for each in lists for note in each.notes)
     with interruptible():
         found = check_mana(real, call.settings(), other=second, **call.work)
-    return call.report(document(found), notes, "on_curve", "life_lost", "mulligan_rate")
+    main_keys = () if second else ("on_curve", "life_lost", "mulligan_rate")
+    return call.report(document(found), notes, *main_keys)
 
 
 @naming_arguments

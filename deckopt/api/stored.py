@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import closing
-from pathlib import Path
 
 from deckopt.api.flags import naming_arguments
 from deckopt.api.studies import ObjectiveLike, new_run
@@ -22,17 +21,17 @@ from deckopt.study.point import Context
 from deckopt.study.schema import StudySection, validate
 
 
-def load_run(run: str = "last") -> AnyOutcome:
+def load_run(run: str | AnyOutcome = "last") -> AnyOutcome:
     """The result of a stored run, or of a stored comparison.
 
     Args:
-        run: An id from `deckopt list runs` or `Result.run`, or "last".
+        run: An id from `deckopt list runs` or `Result.run`, the result itself, or "last".
 
     Example:
         >>> deckopt.load_run(deckopt.run("limited-curve").run).title
         'Best Limited curve'
     """
-    stored = store.find_run(run)
+    stored = _stored(run)
     if not stored.is_comparison:
         return stored_result(stored)
     from deckopt.study.tournament import stored_outcome
@@ -42,7 +41,7 @@ def load_run(run: str = "last") -> AnyOutcome:
 
 @naming_arguments
 def resume(
-    run: str = "last",
+    run: str | AnyOutcome = "last",
     *,
     workers: int | None = None,
     allow_code: bool = False,
@@ -58,7 +57,7 @@ def resume(
         >>> deckopt.resume(deckopt.run("limited-curve").run).finished
         True
     """
-    stored = store.find_run(run)
+    stored = _stored(run)
     if stored.finished:
         return load_run(stored.id)
     if stored.about().get("python_objects"):
@@ -76,6 +75,15 @@ def resume(
     _check_stored(stored, [request])
     context = Context.of(request, allow_code)
     return new_run(request, context).resume(stored, workers, scheduler, on_progress)
+
+
+def _stored(run: str | AnyOutcome) -> store.StoredRun:
+    if not isinstance(name := getattr(run, "run", run), str):
+        raise InputError(
+            "There is no stored run to work on. Run the study without store=False, "
+            "or give an id from `deckopt list runs`."
+        )
+    return store.find_run(name)
 
 
 def _check_stored(stored: store.StoredRun, requests: Iterable[Request]) -> None:
@@ -96,7 +104,6 @@ def explain(
     seed: int | None = None,
     games: int | str | None = None,
     workers: int | None = None,
-    cards: str | Path | None = None,
     allow_code: bool = False,
     scheduler: str | None = None,
     on_progress: Listener | None = None,
@@ -104,13 +111,13 @@ def explain(
     """What each swap costs a run's first deck, and which counts stay close to the best score.
 
     Args:
-        run: As for `load_run`, or the result itself.
+        run: As for `load_run`.
         within: What counts as close: a share of the best score, or a number in its units.
         point: Of a sweep, from 1. By default the first.
         objective: The one that the run was given, if it came from a Python program.
         seed: By default the run's. The games are never those of the run.
         games: The budget, if the run sampled. By default, about 8 seconds of one core.
-        cards: Never read: a run keeps what it needs of its cards. The rest are as for `run`.
+        workers, allow_code, scheduler, on_progress: As for `run`.
 
     Example:
         >>> deckopt.explain(deckopt.run("limited-curve")).ranges["2-drop"]
@@ -118,13 +125,7 @@ def explain(
     """
     from deckopt.study.explain import Asked, explain_run
 
-    if not isinstance(name := run.run if isinstance(run, Result) else run, str):
-        raise InputError(
-            "There is no stored run to explain. Run the study without store=False, "
-            "or give an id from `deckopt list runs`."
-        )
-    asked = Asked(within, point, seed, games, cards)
-    start = explain_run(store.find_run(name), asked, objective, allow_code)
+    start = explain_run(_stored(run), Asked(within, point, seed, games), objective, allow_code)
     with closing(start_workers(workers, scheduler)) as pool:
         try:
             return run_job(start, pool, title="Around the best deck", listener=on_progress)

@@ -13,6 +13,7 @@ from deckopt.api.flags import naming_arguments
 from deckopt.errors import InputError, blaming, shown
 from deckopt.game import Rules
 from deckopt.objectives.objective import Objective
+from deckopt.presentable import Report
 from deckopt.results import (
     Comparison,
     Listener,
@@ -111,7 +112,7 @@ def run(
 @naming_arguments
 def evaluate(
     study: Source,
-    decks: "DeckLike | Iterable[DeckLike] | pandas.DataFrame",
+    decks: "DeckLike | Iterable[DeckLike] | pandas.DataFrame | Result",
     *,
     objective: ObjectiveLike | None = None,
     seed: int = 0,
@@ -134,7 +135,8 @@ def evaluate(
 
     Args:
         decks: One deck or several, each as its counts in the study's card order, or by name. A
-            DataFrame has a deck in each row; that of a result's `to_frame` will do.
+            DataFrame has a deck in each row; that of a result's `to_frame` will do, as will
+            the result itself, or what `read_list` returned.
         games: Games for each deck, if they are sampled.
 
     Example:
@@ -328,6 +330,8 @@ def _without_search(study: Study, settings: TomlTable, *used: str) -> Study:
 
 def _listed(decks: Any) -> list[Any]:
     """As a list of decks in plain types, from one deck, several, or a DataFrame."""
+    if isinstance(decks, Result):
+        decks = decks.results[0].ranking
     if hasattr(decks, "iterrows"):
         return [_deck_in(row) for _, row in decks.iterrows()]
     if hasattr(decks, "iloc"):
@@ -339,6 +343,8 @@ def _listed(decks: Any) -> list[Any]:
 
 
 def _counts(deck: Any) -> Any:
+    if isinstance(deck, Report):
+        deck = getattr(deck, "main", deck)
     return plain(deck.deck if isinstance(deck, RankedDeck) else deck)
 
 

@@ -66,7 +66,12 @@ def _dollars(flag: str, help: str) -> options.Decorator:
 
 
 @click.command(epilog=LIST_HELP)
-@click.option("--format", metavar="NAME", help="Consider every land that is legal there: modern.")
+@click.option(
+    "--format",
+    metavar="NAME",
+    help="Consider every land that is legal in this format. Without one, it rebalances the lands "
+    "that you have.",
+)
 @options.file("--collection", help="A list of the cards that you own. No others come in for free.")
 @_dollars("--spend", "Give a shopping list for this much.")
 @_dollars("--budget", "The most that the whole main deck may cost.")

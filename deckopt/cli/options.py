@@ -36,11 +36,22 @@ class Finite(click.FloatRange):
         return number
 
 
+class Whole(click.IntRange):
+    """click's own message is "0 is not in the range x>=1"."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return super().convert(value, param, ctx)
+        except click.BadParameter:
+            end = "up" if self.max is None else f"to {self.max:,}"
+            self.fail(f"{value!r} is not a whole number from {self.min} {end}.", param, ctx)
+
+
 def number(
     flag: str, least: int, most: int | None, help: str = "", default: int | None = None
 ) -> Decorator:
     help = help if default is None else f"{help} Default: {default}.".strip()
-    kind = click.IntRange(least, most)
+    kind = Whole(least, most)
     return click.option(flag, type=kind, default=default, metavar="N", help=help)
 
 

@@ -148,11 +148,13 @@ def new(file: Path, model: str | None) -> None:
 @options.workers
 @options.scheduler
 @options.output
-def explain(as_json: bool, exports: Sequence[Path], **given: Any) -> None:
+def explain(cards: Path | None, as_json: bool, exports: Sequence[Path], **given: Any) -> None:
     """Show what each swap costs a run's best deck, and how flat the top is.
 
     RUN is an id from `deckopt list`, or `last`.
     """
+    if cards:
+        warn("--cards is not read, since the run has kept what it needs of its cards.")
     present(partial(deckopt.explain, **given), as_json=as_json, exports=exports)
 
 

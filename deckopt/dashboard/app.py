@@ -5,6 +5,7 @@ import gc
 import importlib
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import ClassVar
 
 import click
@@ -14,8 +15,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input
 
-from deckopt.api.browsing import RUNS, Entry
-from deckopt.dashboard.dialogs import Confirm, Help
+from deckopt.dashboard.dialogs import Confirm, Consent, Help
 from deckopt.dashboard.home import Home
 from deckopt.dashboard.jobs import Activity, Job, Subject
 from deckopt.dashboard.processes import Processes
@@ -33,6 +33,7 @@ class Dashboard(App[None]):
         Binding("question_mark", "help", "Keys"),
         Binding("q", "leave", "Quit"),
         Binding("ctrl+c", "leave", show=False),
+        Binding("ctrl+q", "leave", show=False, priority=True),
     ]
 
     def __init__(
@@ -51,7 +52,8 @@ class Dashboard(App[None]):
 
     def on_ready(self) -> None:
         """What only a job needs is loaded once the first screen is up."""
-        self.processes.warm_up()
+        with suppress(OSError):  # The first job will say so.
+            self.processes.warm_up()
         self.run_worker(_load_the_rest, thread=True)
 
     def on_unmount(self) -> None:
@@ -68,12 +70,14 @@ class Dashboard(App[None]):
 
     def start(self, job: Job) -> None:
         """Raises `FieldError` if the settings cannot be read."""
-        self.activities.append(activity := Activity(job))
+        activity = Activity(job)
+        failed = [each for each in self.activities if each.error and each.title == activity.title]
+        self.activities = [*(each for each in self.activities if each not in failed), activity]
         self.open(activity)
         self.run_worker(self._see_through(activity, job))
 
     def resume(self, activity: Activity) -> None:
-        activity.start(job := self._on_its_run(activity, "resume"))
+        activity.resume(job := self._on_its_run(activity, "resume"))
         self.switch_screen(self._screen_of(activity))
         self.run_worker(self._see_through(activity, job))
 
@@ -86,9 +90,7 @@ class Dashboard(App[None]):
         self.push_screen(self._screen_of(activity))
 
     async def trusts(self, subject: Subject, refusal: UntrustedCodeError) -> bool:
-        question = f"{refusal.fact} It can do all that you can. Do you trust it?"
-        dialog = Confirm("Run this code?", question, "Yes, run it")
-        subject.is_trusted = await self.push_screen_wait(dialog)
+        subject.is_trusted = await self.push_screen_wait(Consent(refusal.fact))
         return subject.is_trusted
 
     def action_help(self) -> None:
@@ -104,8 +106,7 @@ class Dashboard(App[None]):
     def _on_its_run(self, activity: Activity, verb: str) -> Job:
         assert activity.layout
         assert activity.layout.run
-        entry = Entry("run", RUNS, activity.layout.run, activity.subject.entry.title)
-        return Job(Subject(entry, is_trusted=activity.subject.is_trusted), self.commands[verb])
+        return Job(activity.subject.for_run(activity.layout.run), self.commands[verb])
 
     def _screen_of(self, activity: Activity) -> Screen[None]:
         from deckopt.dashboard.result import Result
@@ -118,9 +119,12 @@ class Dashboard(App[None]):
         try:
             activity.layout = await self.processes.make(activity.call)
         except UntrustedCodeError as refusal:
-            if not job.subject.is_trusted and await self.trusts(job.subject, refusal):
+            # Over any other screen, keys that were meant for that would answer the question.
+            may_ask = _shows(self.screen, activity) and not job.subject.is_trusted
+            if may_ask and await self.trusts(job.subject, refusal):
                 activity.start(job)
-                activity.command = job.command  # Now with --allow-code.
+                if job.verb == activity.verb:  # Now with --allow-code.
+                    activity.command, activity.options = job.command, job.options()
                 await self._see_through(activity, job)
                 return
             error = f"{refusal.fact} It was not run."
@@ -129,14 +133,15 @@ class Dashboard(App[None]):
         await self._finish(activity, job, error)
 
     async def _finish(self, activity: Activity, job: Job, error: str) -> None:
-        def is_its(screen: Screen[object]) -> bool:
-            return getattr(screen, "activity", None) is activity
-
-        while isinstance(self.screen, ModalScreen) and any(map(is_its, self.screen_stack)):
+        while isinstance(self.screen, ModalScreen) and any(
+            _shows(screen, activity) for screen in self.screen_stack
+        ):
             await asyncio.sleep(0.1)  # A dialog that is being read must not vanish.
-        activity.is_running, was_watched = False, is_its(self.screen)
-        if activity.layout is None:
+        activity.is_running, was_watched = False, _shows(self.screen, activity)
+        if activity.layout is None and was_watched:
             self.activities.remove(activity)
+        elif activity.layout is None:
+            activity.error = error
         if was_watched and activity.layout:
             await self.switch_screen(self._screen_of(activity))
         elif was_watched:
@@ -146,10 +151,14 @@ class Dashboard(App[None]):
         if error and self.screen is self.home and self.home.job is job:
             self.home.complain(error)
         elif error:
-            self.notify(printable(error), severity="error", timeout=_ERROR_SECONDS, markup=False)
+            failed = printable(f"{activity.title}: {error}")
+            self.notify(failed, severity="error", timeout=_ERROR_SECONDS, markup=False)
         elif not was_watched:
-            done = f"Done: {activity.verb} {activity.subject.entry.title}. It is under Results."
-            self.notify(printable(done), markup=False)
+            self.notify(printable(f"Done: {activity.title}. It is under Results."), markup=False)
+
+
+def _shows(screen: Screen[object], activity: Activity) -> bool:
+    return getattr(screen, "activity", None) is activity
 
 
 def _load_the_rest() -> None:

@@ -1,8 +1,5 @@
 """The app's questions. Escape backs out of any of them."""
 
-import os
-from collections.abc import Awaitable, Callable, Mapping
-from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,14 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Button, Input, OptionList, Static, TextArea
+from textual.widgets import Button, Static, TextArea
 
-from deckopt.dashboard.choices import Choices
 from deckopt.dashboard.keys import Keys
-from deckopt.errors import InputError
-from deckopt.report.formatting import one_line, printable
-
-Writer = Callable[[str], Awaitable[None]]  # To a path.
+from deckopt.report.formatting import printable
 
 _HELP = """\
 Everywhere
@@ -39,7 +32,7 @@ A result
   [  ]          The other tables, such as the points of a sweep
   1 to 5        The deck, its swaps, a game, the report, the list
   n  b          The next game; the one before
-  z             Give the whole screen to one pane
+  z  y          Give the whole screen to one pane; copy the list
   e  x          Export; explain what lies around the best deck"""
 
 
@@ -86,6 +79,17 @@ class Confirm(Dialog):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.id == "yes")
+
+
+class Consent(Confirm):
+    """No one key agrees: it comes unasked, and may meet a key that was meant for another thing."""
+
+    def __init__(self, fact: str) -> None:
+        question = f"{fact} It can do all that you can. Do you trust it?"
+        super().__init__("Run this code?", question, "Yes, run it")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (action, parameters) != ("dismiss", (True,))
 
 
 class Help(Dialog):
@@ -138,58 +142,3 @@ class Paste(Dialog):
     def action_use(self) -> None:
         self.text = self.query_one(TextArea).text
         self.dismiss(True)
-
-
-class Export(Dialog):
-    """It stays open until the file is written, so an error loses nothing."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "write", "Export", priority=True),
-        Binding("down", "move(1)", "Format", key_display="↑↓"),
-        Binding("up", "move(-1)", show=False),
-    ]
-
-    def __init__(self, stem: str, formats: Mapping[str, str], write: Writer) -> None:
-        super().__init__("Export")
-        self._stem, self._formats, self._write = stem, formats, write
-
-    def contents(self) -> ComposeResult:
-        names = (Text.assemble(f"{key:7}", (text, "dim")) for key, text in self._formats.items())
-        formats = Choices(*names, compact=True)
-        formats.can_focus = False
-        yield formats
-        name = one_line(self._stem) + next(iter(self._formats))
-        with HorizontalGroup():
-            yield Static("File  ", id="label")
-            yield Input(name, compact=True, select_on_focus=False)
-            yield Button("Export", compact=True)
-        yield Static(classes="error")
-
-    def action_move(self, step: int) -> None:
-        formats = self.query_one(OptionList)
-        formats.highlighted = ((formats.highlighted or 0) + step) % formats.option_count
-
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        name = self.query_one(Input)
-        stem = name.value.removesuffix(Path(name.value).suffix)
-        name.value = stem + list(self._formats)[event.option_index]
-        name.action_end()
-
-    @on(Button.Pressed)
-    def action_write(self) -> None:
-        self.run_worker(self._export(self.query_one(Input).value.strip()), exclusive=True)
-
-    async def _export(self, path: str) -> None:
-        status = self.query_one(".error", Static)
-        if os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111 (These never raise.)
-            question = Confirm("Export", f"{path} exists already. Replace it?", "Yes, replace it")
-            if not await self.app.push_screen_wait(question):
-                return
-        status.update(plain("Writing…", "default"))
-        try:
-            await self._write(path)
-        except InputError as error:
-            status.update(plain(str(error)))
-        else:
-            self.notify(one_line(f"Wrote {path}"), markup=False)
-            self.dismiss(True)

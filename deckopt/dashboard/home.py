@@ -60,6 +60,7 @@ class Home(Screen[None]):
         self.job: Job | None = None
         self._subjects: dict[tuple[str, str], Subject] = {}
         self._pasted: list[Subject] = []
+        self._pasted_before = [Subject(*each) for each in browsing.pasted_before()]
         self._unused_text = ""  # Of a list whose dialog was left.
         self._listed: list[Subject] = []
         self._at_paths: list[Subject] = []  # That were typed.
@@ -110,12 +111,12 @@ class Home(Screen[None]):
         """Each with its group."""
         for each in self.app.activities[::-1]:
             is_whole = each.layout and each.layout.is_finished
-            mark = "▶ " if each.is_running else "" if is_whole else "■ "
+            mark = "▶ " if each.is_running else "! " if each.error else "" if is_whole else "■ "
             title = one_line(each.subject.entry.title)
             yield "Results", each, Text.assemble((mark, "yellow"), (f"{each.verb} ", "dim"), title)
         yield browsing.LISTS, None, Text(_PASTE)
         above = {each.run for each in self.app.activities}
-        for subject in [*self._pasted, *self._listed, *self._at_paths]:
+        for subject in [*self._pasted, *self._pasted_before, *self._listed, *self._at_paths]:
             if (entry := subject.entry).kind == "run" and entry.name in above:
                 continue
             mark, kind = (
@@ -131,7 +132,7 @@ class Home(Screen[None]):
         self._at_paths += [
             self.subject_of(e) for e in typed if (e.kind, e.name) not in self._subjects
         ]
-        options, self._items = [], {}
+        options, self._items, named = [], {}, []
         for group, lines in groupby(self._lines(), lambda line: line[0]):
             heading = [Option(Text(group, "bold cyan"), disabled=True)]
             for _, item, text in lines:
@@ -142,9 +143,10 @@ class Home(Screen[None]):
                 ):
                     options += [*heading, Option(Text(" ") + text)]
                     self._items[len(options) - 1], heading = item, []
+                    named += [len(options) - 1] * (" ".join(words) in text.plain.casefold())
         self._library.set_options(options or [Option("Nothing matches.", disabled=True)])
         same = [line for line, item in self._items.items() if item is chosen]
-        self._library.highlighted = next(iter(same or self._items), None)
+        self._library.highlighted = next(iter(same or named or self._items), None)
         self._shown = None  # A run may have finished since.
         self._show_item()
 
@@ -171,6 +173,8 @@ class Home(Screen[None]):
             entry, verbs = subject.entry, subject.verbs
             pane.border_title = Text(one_line(entry.title))
             about = f"{entry.name}\n{entry.about}" if entry.kind == "run" else entry.about
+            if isinstance(item, Activity) and item.layout:  # Results can have the same name.
+                about = item.layout.document.lead
             self._about.update(plain(about))
             self._about.display = bool(about)
             texts = (Text.assemble(f"{v:10}", (JOBS[entry.kind][v], "dim")) for v in verbs)
@@ -178,6 +182,8 @@ class Home(Screen[None]):
             verb = item.verb if isinstance(item, Activity) else subject.verb
             self._jobs.highlighted = verbs.index(verb) if verb in verbs else 0
             self._show_job(subject)
+            if isinstance(item, Activity) and item.error:
+                self.complain(item.error)
         self.refresh_bindings()
 
     # The job and its settings.
@@ -263,10 +269,12 @@ class Home(Screen[None]):
     @on(OptionList.OptionSelected, "#library")
     def action_choose(self) -> None:
         self._filter_changed()  # The last key may not have been handled yet.
-        if isinstance(item := self._item, Activity):
+        if isinstance(item := self._item, Activity) and not item.error:
             self.app.open(item)
         elif item:
             self.set_focus(self._jobs)
+            if isinstance(item, Subject):
+                self._check()  # Its file may have been edited.
         elif self._items:
             self.action_paste()
 
@@ -274,6 +282,10 @@ class Home(Screen[None]):
     def action_start(self) -> None:
         self._job_changed()
         assert self.job
+        if (key := self.job.ask_once()) and self.focused is self._jobs:
+            self._form.go_to(key)
+            self.set_focus(self._form.editor)
+            return
         try:
             self.app.start(self.job)
         except FieldError as error:
@@ -339,7 +351,7 @@ class Home(Screen[None]):
 
 
 def _when(entry: Entry) -> str:
-    """A stored run's time of day, or its date if that is not today."""
+    """Its time of day, or its date if that is not today."""
     if entry.started is None:
         return ""
     return entry.started.strftime("%H:%M " if entry.started.date() == date.today() else "%b %d ")

@@ -16,6 +16,7 @@ from deckopt.api import browsing
 from deckopt.api.browsing import Entry, Kind
 from deckopt.dashboard.processes import Call
 from deckopt.errors import InputError
+from deckopt.study.settings import as_argument
 
 if TYPE_CHECKING:
     from deckopt.dashboard.layout import Layout
@@ -48,6 +49,9 @@ YES, NO = "yes", "no"
 _NOT_ASKED = ("exports", "as_json", "allow_code")
 _FOR_ALL_JOBS = ("cards", "describe", "seed", "workers", "scheduler")
 _RARE = ("direction", "require", "pareto", "across", "settings", "cards", "workers", "scheduler")
+_WHERE_TO_WORK = ("workers", "scheduler")
+_OFFERS = ("format", "collection", "add")  # Without one, `tune` has no new lands to choose from.
+_USUAL_FORMATS = ("standard", "pioneer", "modern", "legacy", "pauper", "commander")
 _SEARCHER_BOX = "searcher "  # And its name.
 
 
@@ -80,6 +84,12 @@ class Subject:
     def verbs(self) -> list[str]:
         barred = {"resume": self.entry.is_finished, "explain": self.entry.is_comparison}
         return [verb for verb in JOBS[self.entry.kind] if not barred.get(verb)]
+
+    def for_run(self, run: str) -> "Subject":
+        """One of its stored runs, to be worked on where that was."""
+        typed = {("", key): self.typed.get(("", key), "") for key in _WHERE_TO_WORK}
+        entry = Entry("run", browsing.RUNS, run, self.entry.title)
+        return Subject(entry, is_trusted=self.is_trusted, typed=typed)
 
 
 class Job:
@@ -116,6 +126,13 @@ class Job:
         keys |= {key: Field(key, key) for key in self._typed_keys() if key not in keys}
         return sorted([*fields, *keys.values()], key=lambda each: each.key in _RARE)
 
+    def ask_once(self) -> str | None:
+        """A setting that may stay empty, but should be seen before the job first starts."""
+        if self.verb != "tune" or self.subject.typed.keys() & map(self._place, _OFFERS):
+            return None
+        self[_OFFERS[0]] = ""
+        return _OFFERS[0]
+
     @property
     def command(self) -> str:
         return browsing.command_text([self.verb, *self._words()])
@@ -129,7 +146,7 @@ class Job:
             raise FieldError(missing.name, f"Fill in {_label(missing)}.", True) from None
         except click.BadParameter as error:
             raise FieldError(error.param.name if error.param else None, error.message) from None
-        except (click.UsageError, InputError) as error:
+        except (click.UsageError, ValueError) as error:  # Also a null byte in a path.
             raise FieldError(None, str(error)) from None
         names = [str(each.name) for each in self._parameters] + ["allow_code"]
         return {name: given[name] for name in names if name in given}
@@ -144,7 +161,7 @@ class Job:
             elif getattr(each, "is_flag", False):
                 words += [flag] * (text == YES)
             elif isinstance(each, click.Argument):
-                words += [text] * bool(text)
+                words += [as_argument(text)] * bool(text)
             else:
                 values = map(str.strip, text.split(";") if each.multiple else [text])
                 words += [word for value in values if value for word in (flag, value)]
@@ -162,16 +179,29 @@ class Activity:
     def __init__(self, job: Job) -> None:
         self.layout: Layout | None = None
         self.subject, self.verb, self.command = job.subject, job.verb, job.command
-        self.source = job.subject.entry.name
+        self.source, self.options = job.subject.entry.name, job.options()
+        self.error = ""  # If it failed while nobody was watching.
+        self._earlier_warnings: list[str] = []
         self.start(job)
+
+    @property
+    def title(self) -> str:
+        return f"{self.verb} {self.subject.entry.title}"
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(self._earlier_warnings + self.call.warnings))
 
     @property
     def run(self) -> str | None:
         """The stored run that it shows."""
         return self.layout.run if self.layout and self.verb != "explain" else None
 
+    def resume(self, job: Job) -> None:
+        self._earlier_warnings = self.warnings
+        self.start(job)
+
     def start(self, job: Job) -> None:
-        """Or go on, with the job that resumes it."""
         arguments = job.verb, job.subject.entry.name, job.options()
         self.call = Call("deckopt.dashboard.layout:run_job", *arguments, on_progress=True)
         self.is_running, self.started = True, time.monotonic()
@@ -205,4 +235,6 @@ def _fields(parameter: click.Parameter) -> Iterator[Field]:
         choices = getattr(parameter.type, "choices", ())
         if key == "searcher":
             default, choices = "auto", browsing.searchers()
+        elif key == "format":
+            choices = _USUAL_FORMATS
         yield Field(key, label, default, text, tuple(choices))

@@ -1,5 +1,6 @@
 """A job's outcome, laid out for browsing. The functions here run in another process."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,15 +12,16 @@ from deckopt.document import Answer, Bars, Block, Column, Document, Table, Tree
 from deckopt.errors import InputError
 from deckopt.presentable import Presentable
 from deckopt.report.formatting import cell_texts, numeric_columns
+from deckopt.report.render.exports import Framing
 from deckopt.report.views import ranking, sweep
 from deckopt.report.views.scores import Score
 from deckopt.results import Interrupted, Listener, Ranking, Result
+from deckopt.study.settings import command_line
 
 Place = tuple[int, int]  # Of a ranked deck: the point of the sweep, and the row.
 
 FUNCTIONS = {"eval": "evaluate", "show": "read_list", "report": "load_run"}
 _KEYWORDS = {"in": "add", "out": "cut"}  # Python has other names for these options.
-_INSTANT = ("show", "report", "odds", "deckcheck")  # They report no progress.
 _LONGEST_WORDS = 30
 _MOST_ROWS = 60  # Of a table within the report. A page of its own has them all.
 
@@ -37,6 +39,13 @@ class Page:
     def is_enough(self) -> bool:
         """Long words may be cut on a page. Then the report has them, unless they name a deck."""
         return bool(self.places) or max(self.widths) <= _LONGEST_WORDS
+
+    @property
+    def best_row(self) -> int:
+        """Where the cursor starts: a table of land counts has its answer in the middle."""
+        if self.places or self.table.columns[-1].title != "Verdict":
+            return 0
+        return next((n for n, row in enumerate(self.table.rows) if "best" in str(row[-1])), 0)
 
     @classmethod
     def of(cls, table: Table, places: Sequence[Place] = ()) -> "Page":
@@ -62,17 +71,11 @@ class Layout:
     def ranks_decks(self) -> bool:
         return isinstance(self.outcome, Result)
 
-    @property
-    def lead(self) -> str:
-        """The answer in a sentence."""
-        answers = (block for block in self.document.blocks if isinstance(block, Answer))
-        return next(answers, "").partition("\n")[0]
-
     def report(self) -> Iterator[Block]:
         """Without the lead and the first page, which are in view, but with that one's caption."""
         for block in self.document.blocks:
             if isinstance(block, Answer):
-                yield block.removeprefix(self.lead).strip()
+                yield block.removeprefix(self.document.lead).strip()
             elif not isinstance(block, Table):
                 yield block
             elif self.pages and block is self.pages[0].table and self.pages[0].is_enough:
@@ -83,6 +86,22 @@ class Layout:
     def deck(self, place: Place) -> Document:
         point = self._point(place)
         return ranking.describe_deck(point.ranking[place[1]], point)
+
+    def decklist(self, place: Place) -> tuple[str, str]:
+        """For Arena, with what it is. Empty if the outcome has none."""
+        if builds := getattr(self.outcome, "builds", None):
+            return f"Build {builds[place[1]].rank}", builds[place[1]].decklist
+        return "The advice" * self.ranks_decks, self.document.files.get(".txt", "")
+
+    def replay_command(
+        self, study: str, options: Mapping[str, Any], place: Place, game: int
+    ) -> str:
+        """From the options with which the study was run."""
+        point = self._point(place)
+        deck = ",".join(map(str, point.ranking[place[1]].deck.values()))
+        own = {name: options[name] for name in ("seed", "cards", "allow_code")}
+        settings = options["settings"] | point.settings
+        return command_line("replay", study, settings, deck=deck, game=game, **own)
 
     def score(self, place: Place) -> Score:
         return ranking.score_in(self._point(place))
@@ -95,10 +114,11 @@ class Layout:
 def run_job(verb: str, subject: str, options: Mapping[str, Any], on_progress: Listener) -> Layout:
     """Call a command's public function. If it is stopped, the answer is the best so far."""
     keywords = {_KEYWORDS.get(name, name): value for name, value in options.items()}
-    if verb not in _INSTANT:
+    function = getattr(deckopt, FUNCTIONS.get(verb, verb))
+    if "on_progress" in inspect.signature(function).parameters:
         keywords["on_progress"] = on_progress
     try:
-        return lay_out(getattr(deckopt, FUNCTIONS.get(verb, verb))(subject, **keywords))
+        return lay_out(function(subject, **keywords))
     except Interrupted as stop:
         if stop.result is None:
             raise InputError("Stopped before there was a result.") from None
@@ -115,16 +135,21 @@ def lay_out(outcome: Presentable) -> Layout:
     return Layout(outcome, document, pages)
 
 
-def export(outcome: Presentable, path: str) -> None:
-    outcome.export(path)
+def export(outcome: Presentable, path: str, framing: Framing) -> None:
+    outcome.export(path, plot=framing.plot, size=framing.size)
 
 
 def swaps(
-    run: str, place: Place, allow_code: bool, score: Score, on_progress: Listener
+    run: str,
+    place: Place,
+    allow_code: bool,
+    score: Score,
+    workers: int | None,
+    on_progress: Listener,
 ) -> list[Block]:
     from deckopt.api.inspecting import ranked_swaps
 
-    if not (found := ranked_swaps(run, *place, allow_code, on_progress)):
+    if not (found := ranked_swaps(run, *place, allow_code, workers, on_progress)):
         return ["No single swap is legal."]
     margin = max(swap.high - swap.change for swap in found)
     digits = score.digits(1, margin or max(abs(swap.change) for swap in found) / 100)

@@ -13,6 +13,7 @@ import queue
 import subprocess
 import sys
 import threading
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any
@@ -33,12 +34,14 @@ class Call:
         self.warnings: list[str] = []
         self.is_stopping = False
         self._process: subprocess.Popen[bytes] | None = None
-        self._sending = threading.Lock()
+        self._sending = threading.RLock()
 
     def stop(self) -> None:
         """As Ctrl-C does, at the function's next report of progress."""
-        self.is_stopping = True
-        self._send(_STOP)
+        with self._sending:
+            if not self.is_stopping:  # A second would interrupt what is being salvaged.
+                self.is_stopping = True
+                self._send(_STOP)
 
     def kill(self) -> None:
         if self._process:
@@ -46,11 +49,12 @@ class Call:
 
     def make_in(self, process: "subprocess.Popen[bytes]") -> Any:
         assert process.stdout
-        self._process = process
-        self._send(self.request)
-        if self.is_stopping:
-            self._send(_STOP)
         try:
+            with self._sending:
+                self._process = process
+                self._send(self.request)
+                if self.is_stopping:
+                    self._send(_STOP)
             while True:
                 match pickle.load(process.stdout):
                     case "progress", progress:
@@ -66,11 +70,12 @@ class Call:
             ending = "was stopped at once" if self.is_stopping else f"crashed (exit code {code})"
             raise InputError(f"The job {ending}. If a run had begun, it can be resumed.") from None
         finally:
-            self._process = None
+            with self._sending:  # Else a late stop could reach the process's next call.
+                self._process = None
 
     def _send(self, message: Any) -> None:
         # If the process is gone, reading from it will say so.
-        with self._sending, suppress(OSError):
+        with suppress(OSError):
             if (process := self._process) and process.stdin:
                 _write(process.stdin, message)
 
@@ -81,7 +86,8 @@ class Processes:
     def __init__(self) -> None:
         self._all: list[subprocess.Popen[bytes]] = []
         self._idle: list[subprocess.Popen[bytes]] = []
-        self._threads, self._one_thread = ThreadPoolExecutor(_MOST_CALLS), ThreadPoolExecutor(1)
+        self._threads = ThreadPoolExecutor(_MOST_CALLS)
+        self._queues: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
         self._lock, self._is_closed = threading.RLock(), False
 
     def warm_up(self) -> None:
@@ -95,9 +101,12 @@ class Processes:
         return await asyncio.wrap_future(self._threads.submit(self._make, call))
 
     async def make_in_turn(self, call: Call) -> Any:
-        """For what follows the keys. A call that is no longer awaited is dropped or stopped."""
+        """For what follows the keys. A call that is no longer awaited is dropped or stopped.
+
+        It waits only for calls of the same function: a replay that compiles holds up no form.
+        """
         try:
-            return await asyncio.wrap_future(self._one_thread.submit(self._make, call))
+            return await asyncio.wrap_future(self._queues[call.request[0]].submit(self._make, call))
         except asyncio.CancelledError:
             call.stop()
             raise
@@ -108,17 +117,26 @@ class Processes:
             self._is_closed = True
         for process in self._all:
             process.kill()
-        for threads in (self._threads, self._one_thread):
+        for threads in (self._threads, *self._queues.values()):
             threads.shutdown(cancel_futures=True)
         for process in self._all:
             process.communicate()
 
     def _make(self, call: Call) -> Any:
         with self._lock:
-            self.warm_up()
+            try:
+                self.warm_up()
+            except OSError as error:
+                raise InputError(f"Cannot start a process: {error.strerror}.") from None
             process = self._idle.pop()
         try:
             return call.make_in(process)
+        except InputError:
+            raise
+        except Exception as error:
+            process.kill()  # Half of a message may be left in its pipe.
+            process.wait()
+            raise InputError(f"{type(error).__name__}: {error}") from None
         finally:
             with self._lock:
                 self._idle.append(process)

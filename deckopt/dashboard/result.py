@@ -1,7 +1,6 @@
 """The screen of a result: a table to move through, and beside it the chosen deck or the report."""
 
 import asyncio
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -19,7 +18,8 @@ from textual.widgets import Static
 
 from deckopt.api.browsing import command_text
 from deckopt.dashboard import sketches
-from deckopt.dashboard.dialogs import Command, Export, plain
+from deckopt.dashboard.dialogs import Command, plain
+from deckopt.dashboard.export import Export
 from deckopt.dashboard.jobs import Activity
 from deckopt.dashboard.keys import Keys
 from deckopt.dashboard.layout import Place
@@ -28,7 +28,7 @@ from deckopt.dashboard.views import Lines, Rows
 from deckopt.document import Block, Surface
 from deckopt.errors import InputError, UntrustedCodeError
 from deckopt.report.formatting import GAP, one_line
-from deckopt.report.render.exports import FORMATS
+from deckopt.report.render.exports import Framing
 from deckopt.report.render.terminal import Printer
 
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ _NARROWEST_SIDE, _FRAME = 52, 5  # Columns: of the second pane; of a pane's bord
 _PAUSE = 0.15  # On a row, before its games are played.
 _TWO_COLUMNS = 70
 _HEAT_MAP_HEIGHT = 16
+_LOW_TABLE = 6  # Lines that a table keeps above a pane that is being read.
+_READ_FILES = ("other", "collection", "ratings", "cards", "describe")
 
 
 class Result(Screen[None]):
@@ -50,6 +52,8 @@ class Result(Screen[None]):
         Binding("r", "resume", "Resume"),
         Binding("e", "export", "Export"),
         Binding("c", "command", "Command"),
+        Binding("y", "copy", "Copy list"),
+        Binding("tab", "other_pane", show=False),
         Binding("n", "game(1)", "Next game"),
         Binding("b", "game(-1)", show=False),
         Binding("x", "explain", "Explain"),
@@ -63,10 +67,10 @@ class Result(Screen[None]):
         super().__init__()
         assert activity.layout
         self.activity, self._shown = activity, activity.layout
-        self._list = self._shown.document.files.get(".txt")
+        self._has_list = ".txt" in self._shown.document.files
         self._tabs = [DECK, SWAPS, GAME] * self._shown.ranks_decks + [REPORT]
-        self._tabs += [LIST] * bool(self._list)
-        self._tab = REPORT if self._list else self._tabs[0]  # Advice on a list is in words.
+        self._tabs += [LIST] * self._has_list
+        self._tab = REPORT if self._has_list else self._tabs[0]  # Advice on a list is in words.
         self._page = self._game = 0
         self._place: Place = (0, 0)
         self._in_view: object = None
@@ -78,8 +82,8 @@ class Result(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Static(Text(one_line(self._shown.document.title)), id="title")
         with Container(id="answer"):
-            if self._shown.lead:
-                yield Static(plain(self._shown.lead), id="lead")
+            if lead := self._shown.document.lead:
+                yield Static(plain(lead), id="lead")
             with Container(id="panes"):
                 yield from [self._table_pane] * bool(self._shown.pages)
                 yield self._side_pane
@@ -93,8 +97,14 @@ class Result(Screen[None]):
     def on_resize(self) -> None:
         self._arrange()
 
+    def on_descendant_focus(self) -> None:
+        self._arrange()
+
     def _arrange(self) -> None:
-        """Side by side where both panes have room. Else the table is above, in up to a half."""
+        """Side by side where both panes have room.
+
+        Else the table is above, in up to a half, or in a few lines while the other is being read.
+        """
         if (page := self._rows.page) is None:
             return
         (width, height), styles = self.size, self._table_pane.styles
@@ -106,7 +116,12 @@ class Result(Screen[None]):
         if self._side_pane.display and is_beside:
             styles.width = min(wanted, room)
         elif self._side_pane.display:
-            styles.height = min(lines, height // 2 + 1)
+            is_reading = self.focused is self._side or (
+                self._shown.ranks_decks and self._tab != DECK
+            )
+            styles.height = min(
+                lines, max(_LOW_TABLE, height // 4) if is_reading else height // 2 + 1
+            )
 
     def action_page(self, step: int) -> None:
         pages = self._shown.pages
@@ -129,6 +144,7 @@ class Result(Screen[None]):
     def action_tab(self, number: int) -> None:
         if number < len(self._tabs):
             self._tab = self._tabs[number]
+            self._arrange()
             self._show_side()
             self.refresh_bindings()
 
@@ -145,7 +161,8 @@ class Result(Screen[None]):
     def _show_side(self) -> None:
         tab, shown = self._tab, self._shown
         of_deck = tab in (DECK, SWAPS, GAME)
-        wanted = tab, self._place if of_deck else None, self._game if tab == GAME else None
+        of_list, decklist = shown.decklist(self._place) if tab == LIST else ("", "")
+        wanted = tab, self._place if of_deck else of_list, self._game if tab == GAME else None
         if wanted == self._in_view:
             return
         self._in_view = wanted
@@ -155,13 +172,13 @@ class Result(Screen[None]):
             bar.append(f" {number + 1} {name} ", Style(reverse=name == tab, meta={"tab": number}))
         self._side_pane.border_title = bar if len(self._tabs) > 1 else tab
         deck = shown.deck(self._place) if of_deck else None
-        title = (deck.title if deck else "") + f", game {self._game}" * (tab == GAME)
+        title = (deck.title if deck else of_list) + f", game {self._game}" * (tab == GAME)
         self._side_pane.border_subtitle = Text(one_line(title))
         if tab == LIST:
-            self._draw([self._list or ""])
+            self._draw([decklist])
         elif deck is None:
             report = list(shown.report())
-            warnings = (text for text in self.activity.call.warnings if text not in report)
+            warnings = (text for text in self.activity.warnings if text not in report)
             self._draw([*(f"Warning: {text}" for text in warnings), *report])
         elif tab == DECK:
             self._side.show(partial(_in_two_columns, deck.blocks))
@@ -177,8 +194,8 @@ class Result(Screen[None]):
     async def _play(self, wanted: object) -> None:
         await asyncio.sleep(_PAUSE)
         deck = self._shown.run, self._place, self.activity.subject.is_trusted
-        score = self._shown.score(self._place)
-        call = Call("deckopt.dashboard.layout:swaps", *deck, score, on_progress=True)
+        score, workers = self._shown.score(self._place), self.activity.options.get("workers")
+        call = Call("deckopt.dashboard.layout:swaps", *deck, score, workers, on_progress=True)
         if self._tab == GAME:
             call = Call("deckopt.dashboard.layout:game", *deck, self._game)
         try:
@@ -186,8 +203,10 @@ class Result(Screen[None]):
             self._draw(self._known[wanted])
         except InputError as error:
             self._draw([getattr(error, "fact", str(error))])
-            if isinstance(error, UntrustedCodeError) and await self.app.trusts(
-                self.activity.subject, error
+            if (
+                isinstance(error, UntrustedCodeError)
+                and self.is_active
+                and await self.app.trusts(self.activity.subject, error)
             ):
                 self._play(wanted)
 
@@ -202,6 +221,8 @@ class Result(Screen[None]):
             "resume": bool(shown.run) and not shown.is_finished,
             "explain": bool(shown.run) and shown.ranks_decks and shown.is_finished,
             "game": self._tab == GAME,
+            "copy": self._tab == LIST,
+            "other_pane": bool(shown.pages),
             "zoom": bool(shown.pages),
             "page": len(shown.pages) > 1,
         }.get(action, True)
@@ -217,6 +238,17 @@ class Result(Screen[None]):
         other.display = not other.display
         self._arrange()
 
+    def action_other_pane(self) -> None:
+        """If one pane has the whole screen, the other takes its place."""
+        table, side = self._table_pane, self._side_pane
+        table.display, side.display = side.display, table.display
+        self.set_focus(self._side if self.focused is self._rows else self._rows)
+        self._arrange()
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self._shown.decklist(self._place)[1])
+        self.notify("The list is copied, if this terminal allows it.")
+
     def action_resume(self) -> None:
         self.app.resume(self.activity)
 
@@ -224,23 +256,30 @@ class Result(Screen[None]):
         self.app.explain(self.activity, self._place[0])
 
     def action_command(self) -> None:
-        run, command = self._shown.run, self._shown.document.command
-        if not self._shown.is_finished and run:  # No other run would stop just there.
+        activity, run, command = self.activity, self._shown.run, self._shown.document.command
+        if self._tab == GAME and activity.verb in ("run", "eval"):
+            given = activity.source, activity.options
+            command = self._shown.replay_command(*given, self._place, self._game)
+        elif not self._shown.is_finished and run:  # No other run would stop just there.
             command = command_text(["report", run])
-        self.app.push_screen(Command(command or self.activity.command))
+        self.app.push_screen(Command(command or activity.command))
 
     def action_export(self) -> None:
-        formats = {".txt": "the decklist, for Arena or Moxfield"} if self._list else {}
-        formats |= {extension: each.description for extension, each in FORMATS.items()}
         stem = f"{Path(self.activity.source).stem}-{self.activity.verb}"
-        self.app.push_screen(Export(stem, formats, self._write))
+        self.app.push_screen(Export(stem, self._shown.document, self._write))
 
-    async def _write(self, path: str) -> None:
-        with suppress(OSError):
-            if os.path.samefile(*map(os.path.expanduser, (path, self.activity.source))):  # noqa: PTH121
+    async def _write(self, path: str, framing: Framing) -> None:
+        for read in (self.activity.source, *map(self.activity.options.get, _READ_FILES)):
+            if read and _is_same_file(path, read):
                 raise InputError(f"{path} is what this job read. Choose another name.")
-        call = Call("deckopt.dashboard.layout:export", self._shown.outcome, path)
+        call = Call("deckopt.dashboard.layout:export", self._shown.outcome, path, framing)
         await self.app.processes.make(call)
+
+
+def _is_same_file(one: str, other: str | Path) -> bool:
+    with suppress(OSError, RuntimeError, ValueError):
+        return Path(one).expanduser().samefile(Path(other).expanduser())
+    return False
 
 
 def _in_two_columns(blocks: Sequence[Block], width: int, height: int) -> list[Text]:

@@ -90,7 +90,7 @@ class Screen:
         lines = self._head(progress, seconds)
         room = self.height - len(lines) - 1
         if progress.table:
-            lines += [Text(), *self._standings(progress.table)]
+            lines += [Text(), *self._standings(progress.table, _score(progress))]
         elif progress.leaders:
             sketched = bool(progress.surface or progress.history)
             height = room // 2 if sketched else room
@@ -120,15 +120,21 @@ class Screen:
             lines.append(Text(" · ".join(work)))
         return lines
 
-    def _standings(self, table: Table) -> list[Text]:
+    def _standings(self, table: Table, score: Score) -> list[Text]:
         """A lane for each searcher, with a bar beside each measure if there is room."""
         room = self.width - sum(max(len(column.title), 12) + GAP for column in table.columns)
         measures = sum(bool(column.format) for column in table.columns)
         width, series = min(room // max(measures, 1) - GAP, _LONGEST_BAR), []
         for number, column in enumerate(table.columns):
-            series.append(Series(column.title, [row[number] for row in table.rows], column.format))
+            cells, digits = [row[number] for row in table.rows], column.format
+            are_shares = "%" in digits
+            if digits and score.is_percent and not are_shares:  # In the unit of the result.
+                digits = score.digits(
+                    1, min((c for c in cells if isinstance(c, float) and c > 0), default=0.01)
+                )
+            series.append(Series(column.title, cells, digits))
             if column.format and width >= _SHORTEST_BAR:
-                bars = sketches.bars(series[-1].cells, width, are_shares="%" in column.format)
+                bars = sketches.bars(cells, width, are_shares)
                 series.append(Series("", bars))
         lines = self.printer.styled_lines(tabulate(table.title, series, table.caption))
         for line in lines:
@@ -162,9 +168,7 @@ class Screen:
         heat_width = min(self.width // 2 + 6, 60) if progress.history else self.width
         right = sketches.heat_map(progress.surface, heat_width, height) if progress.surface else []
         width = self.width - (heat_width + 2 if right else 0)
-        scale = _score(progress).scale
-        history = [(seconds, scale * score) for seconds, score in progress.history]
-        left = sketches.history(history, progress.seconds, width, height)
+        left = sketches.history(progress.history, _score(progress), progress.seconds, width, height)
         if not (left and right):
             return left or right
         return sketches.side_by_side(left, right, width)

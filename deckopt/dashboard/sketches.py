@@ -10,6 +10,7 @@ from rich.text import Text
 from deckopt.document import Cell, Surface
 from deckopt.report.formatting import duration, one_line
 from deckopt.report.views.deck_columns import Deck
+from deckopt.report.views.scores import Score
 
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
 # The share of the cells that lie below each shade. Shades follow ranks, not scores,
@@ -53,22 +54,23 @@ def intervals(scores: Sequence[float], margins: Sequence[float], width: int) -> 
 
 
 def history(
-    points: Sequence[tuple[float, float]], now: float, width: int, height: int
+    points: Sequence[tuple[float, float]], score: Score, now: float, width: int, height: int
 ) -> list[Text]:
     """The leader's score over time, as a filled area."""
-    points = [(time, score) for time, score in points if math.isfinite(score)]
+    points = [(time, value) for time, value in points if math.isfinite(value)]
     if not points:
         return []
     times = [time for time, _ in points]
     start, end = times[0], max(now, times[-1])
-    least, most = min(score for _, score in points), max(score for _, score in points)
+    least, most = min(value for _, value in points), max(value for _, value in points)
     rows = height - 2
-    labels = [f"{most:.6g}", *[""] * (rows - 2), f"{least:.6g}" * (least < most)]
+    digits = score.digits(max(-least, most), (most - least) / 10 or abs(most) / 1000 or 1)
+    labels = [f"{most:{digits}}", *[""] * (rows - 2), f"{least:{digits}}" * (least < most)]
     margin = max(map(len, labels))
     columns = max(width - margin - 1, 1)
     moments = (start + (end - start) * (column + 1) / columns for column in range(columns))
     scores = [points[max(bisect_right(times, moment) - 1, 0)][1] for moment in moments]
-    eighths = [1 + round(_share(score, least, most) * (8 * rows - 1)) for score in scores]
+    eighths = [1 + round(_share(value, least, most) * (8 * rows - 1)) for value in scores]
     lines = [Text("Best score over time", "bold")]
     for row, label in enumerate(labels):
         floor = 8 * (rows - 1 - row)

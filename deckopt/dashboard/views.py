@@ -81,7 +81,7 @@ class Rows(ScrollView, can_focus=True):
     cursor = 0  # Among the rows as they are sorted.
 
     def show(self, page: "Page") -> None:
-        self.page, self.cursor = page, 0
+        self.page, self.cursor = page, page.best_row
         self._order = list(range(len(page.table.rows)))
         self._column: int | None = None  # That they are sorted by.
         self._is_reversed = False
@@ -100,6 +100,9 @@ class Rows(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self.page:
             self._fit()
+            if not 0 <= self.cursor - self.scroll_offset.y < self._rows_in_view - 1:
+                middle = self.cursor - self._rows_in_view // 2
+                self.scroll_to(y=middle, animate=False, immediate=True, force=True)
             self.action_move(0)
 
     def _natural_widths(self, halved: bool) -> list[int]:

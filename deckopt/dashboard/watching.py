@@ -37,8 +37,7 @@ class Watching(Screen[None]):
         self._spent = time.process_time()
 
     def compose(self) -> ComposeResult:
-        title = f"{self.activity.verb} {self.activity.subject.entry.title}"
-        self._lines.border_title = Text(one_line(title))
+        self._lines.border_title = Text(one_line(self.activity.title))
         yield self._lines
         yield Keys()
 
@@ -55,7 +54,7 @@ class Watching(Screen[None]):
     def _frame(self, width: int, height: int) -> list[Text]:
         call = self.activity.call
         notes = [f"Warning: {text}" for text in call.warnings[-_MOST_WARNINGS:]]
-        notes += ["Stopping, with the best so far…"] * call.is_stopping
+        notes += ["Stopping…"] * call.is_stopping
         progress = call.progress or Progress(title="", stage="compiling")
         frame = screen.Screen(width, height - len(notes), is_full=True).draw(
             progress.model_copy(update={"title": ""}), time.monotonic() - self.activity.started

@@ -1,19 +1,21 @@
 """A user's objective that builds on another."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from deckopt.errors import InputError
-from deckopt.objectives.objective import Decks, Details, Objective, Setup
+from deckopt.document import Table
+from deckopt.errors import InputError, shown
+from deckopt.objectives.objective import Deck, Decks, Details, Objective, Setup
 
 
 class Wrapper(Objective):
     """An objective around another. Write `exact`, `sample` or both, and call those of `inner`.
 
-    The direction, the speeds, the starts and the side metrics are those of `inner`.
+    The direction, the speeds, the starts, the side metrics, the notes and the replays are those
+    of `inner`.
 
     Example:
         >>> class FewFives(Wrapper):
@@ -25,6 +27,14 @@ class Wrapper(Objective):
     """
 
     inner: Objective = Field(exclude=True)
+
+    def __init__(self, inner: Objective | None = None, **options: Any) -> None:
+        if not isinstance(inner, Objective | None):
+            raise InputError(
+                f"A Wrapper needs an Objective as inner, not {shown(inner)}. "
+                'For one that is built in, write inner=deckopt.objective("mana-spent").'
+            )
+        super().__init__(**options | ({} if inner is None else {"inner": inner}))
 
     def bind(self, setup: Setup, shared: dict[Hashable, Any] | None = None) -> Self:
         if type(self).exact is Objective.exact and type(self).sample is Objective.sample:
@@ -57,3 +67,16 @@ class Wrapper(Objective):
 
     def details(self, decks: Decks, seed: int, games: range | None) -> list[Details]:
         return self.inner.details(decks, seed, games)
+
+    def side_objectives(self) -> Mapping[str, Objective]:
+        """They would hide the metrics of a subclass's own `details`."""
+        return self.inner.side_objectives() if type(self).details is Wrapper.details else {}
+
+    def assumptions(self) -> list[str]:
+        return self.inner.assumptions()
+
+    def explain(self, deck: Deck) -> list[Table]:
+        return self.inner.explain(deck)
+
+    def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
+        return self.inner.replay(deck, seed, game)

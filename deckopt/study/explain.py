@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,7 +32,6 @@ class Asked(NamedTuple):
     point: int | None
     seed: int | None
     games: int | str | None
-    cards: str | Path | None
 
 
 def read_within(value: Any) -> Within:
@@ -156,6 +154,4 @@ def _notes(result: Result, found: Ranking, plan: Plan, asked: Asked) -> list[str
         notes.append("The objective has changed since the run. These figures are by the new one.")
     if plan.exact and asked.games:
         notes.append("Exact scores have no use for --games.")
-    if asked.cards:
-        notes.append("--cards is not read, since the run has kept what it needs of its cards.")
     return notes

@@ -160,13 +160,18 @@ def command_line(
     except TypeError:  # A value that TOML cannot hold.
         return ""
     subjects = [subject] if isinstance(subject, str) else subject
-    words = ["deckopt", verb, *subjects]
+    words = ["deckopt", verb, *map(as_argument, subjects)]
     for name, given in options.items():
         for value in given if isinstance(given, list | tuple) else [given]:
             flag = f"--{name.replace('_', '-')}"
             if value is not None and value is not False:
                 words += [flag] if value is True else [flag, str(value)]
     return " ".join(map(quoted_for_shell, words)) if all(subjects) else ""
+
+
+def as_argument(path: str) -> str:
+    """So that a command does not take a file's name for an option."""
+    return f"./{path}" if path.startswith("-") and path != "-" else path
 
 
 def quoted_for_shell(word: str) -> str:

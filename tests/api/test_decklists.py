@@ -149,3 +149,30 @@ def test_an_error_that_names_an_option_says_which_argument_that_is(cli):
         deckopt.mana(LIST, cut="9 Swamp", add=None)
     assert error.value.__notes__ == ["In deckopt.mana, --out is the argument cut."]
     assert "argument" not in cli("mana", LIST, "--out", "9 Swamp").stderr
+
+
+def test_a_change_to_a_list_that_was_read_is_never_ignored():
+    read = deckopt.read_list({"Swamp": 4, "Plains": 56})
+    assert repr(read).startswith("<Report ")
+    read.main["Swamp"] += 20
+    with pytest.raises(deckopt.InputError, match="was changed"):
+        deckopt.odds(read, "Swamp >= 1")
+
+
+@pytest.mark.parametrize("add", [pandas.Series({"Swamp": 2}), pandas.Series(["2 Swamp"])])
+def test_cards_can_come_in_a_series_and_a_comparison_says_what_changed(add):
+    found, usual = (deckopt.mana(LIST, add=each, games=1000) for each in (add, "2 Swamp"))
+    assert found.differences == usual.differences
+    assert found.to_document().lead[:40] in repr(found)
+
+
+def test_a_number_for_a_condition_is_refused():
+    with pytest.raises(deckopt.InputError, match="5 is not text"):
+        deckopt.odds(LIST, 5)
+
+
+def test_the_command_of_a_list_whose_name_starts_with_a_dash_runs(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("-x.txt").write_text("4 Ace\n48 Other\n")
+    command = deckopt.odds(Path("-x.txt"), "Ace >= 1").command
+    assert cli(*shlex.split(command)[1:]).returncode == 0

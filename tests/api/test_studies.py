@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 import deckopt
-import deckopt.api
 from deckopt.runner import store
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -31,7 +30,7 @@ def result():
 
 
 def test_every_public_name_is_in_the_api():
-    assert all(getattr(deckopt.api, name).__name__ == name for name in deckopt.__all__)
+    assert all(getattr(deckopt, name).__name__ == name for name in deckopt.__all__)
 
 
 @pytest.mark.parametrize(
@@ -176,3 +175,29 @@ def test_a_fault_in_a_function_is_left_as_it_is():
 def test_an_objective_outside_a_study_says_how_to_use_it():
     with pytest.raises(deckopt.InputError, match=r"deckopt\.evaluate"):
         deckopt.objective("mana-spent").exact(np.array([[17, 3, 8, 7, 4, 1]]))
+
+
+def test_a_wrapper_replays_its_inner_objective_and_refuses_a_name():
+    inner, deck = deckopt.objective("mana-spent"), [17, 3, 8, 7, 4, 1]
+    own, wrapped = (
+        deckopt.replay("limited-curve", deck, objective=each) for each in (inner, Doubled(inner))
+    )
+    assert own == wrapped
+    with pytest.raises(deckopt.InputError, match=r"deckopt\.objective"):
+        Doubled(inner="mana-spent")
+
+
+def test_a_result_stands_for_its_decks_and_for_its_stored_run(result):
+    assert scored(result) == [30, 31, 29]
+    stored = deckopt.run(STUDY, objective=near_thirty)
+    assert deckopt.load_run(stored).run == deckopt.resume(stored).run == stored.run
+    for function in (deckopt.load_run, deckopt.resume, deckopt.explain):
+        with pytest.raises(deckopt.InputError, match="store=False"):
+            function(result)
+
+
+def test_a_list_that_was_read_can_be_scored():
+    read = deckopt.read_list({"Swamp": 40, "Plains": 20}, cards=EXAMPLES / "cards.jsonl")
+    study = {"deck": {"size": 60, "cards": {"Swamp": [0, 60], "Plains": [0, 60]}}}
+    found = deckopt.evaluate(study, read, objective=lambda deck: deck["Swamp"], store=False)
+    assert found.best.score == 40

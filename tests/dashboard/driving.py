@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from textual.events import Paste
 
@@ -26,6 +27,8 @@ class Toy(TwoBowls):
         return super().sample(decks, seed, games)
 
     def exact(self, decks):
+        while Path("hold").exists():
+            time.sleep(0.02)
         if self.breaks:
             raise RuntimeError("[/oops]")
         return super().exact(decks)

@@ -10,6 +10,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from matplotlib.image import imread
 
 import deckopt
 from deckopt.dashboard.processes import Processes
@@ -97,6 +98,7 @@ async def test_a_study_is_run_browsed_compared_and_exported(processes, cli):
         await user.sees("Deck 2", f"Game 0 with {second}")
         await user.click("Next game")
         await user.sees(f"Game 1 with {second}")
+        replay = await user.command()
         await user.click("2 Swaps")
         gain = re.search(r"\+(\d\.\d+)", await user.sees("Cut", "Add"))[1]
         assert float(gain) == pytest.approx(shown.results[0].ranking[1].gap, abs=0.001)
@@ -107,8 +109,17 @@ async def test_a_study_is_run_browsed_compared_and_exported(processes, cli):
         await user.press("enter")
         await user.sees("Wrote toy-run.csv")
         assert len(list(csv.DictReader(Path("toy-run.csv").read_text().splitlines()))) == 10
+        await user.press("e")
+        await user.click("plot 2 alone")
+        await user.sees("toy-run-2.png", "Size")
+        await user.press("tab", "1", "x", "3", "enter")
+        await user.sees("Give inches")
+        await user.press("home", "delete", "4", "enter")
+        await user.sees("Wrote toy-run-2.png")
+        assert imread("toy-run-2.png").shape[:2] == (450, 600)
         await user.press("x")
         await user.sees("Around the best deck", "Export")
+    assert f"Game 1 with {second}" in cli(*shlex.split(replay)[1:]).stdout
     again = repeated(cli, command)
     assert again["results"][0]["ranking"] == shown.to_dict()["results"][0]["ranking"]
     assert Path("toy.toml").read_text() == STUDY
@@ -124,6 +135,9 @@ async def test_a_pasted_list_outlasts_its_error_and_gets_better_lands(processes,
         await user.press("escape", "p")
         await user.click("Use this list")
         await user.sees("Get better lands")
+        await user.press("enter")
+        await user.sees("every land that is legal", "pioneer")
+        assert not user.app.activities
         await user.fill("games", "5000")
         await user.press("enter")
         await user.sees('line 6: "[bold]x[/]"')
@@ -134,8 +148,13 @@ async def test_a_pasted_list_outlasts_its_error_and_gets_better_lands(processes,
         await user.press("enter")
         await user.sees("Export", "5 List")
         await user.press("5")
-        await user.sees("8 Swamp")
+        await user.sees("8 Swamp", "Tuning pasted-list")
+        await user.press("y")
+        assert "8 Swamp" in user.app.clipboard
         command = await user.command()
+    async with using(processes) as user:
+        await user.press("down", "e")
+        await user.sees("4 Thoughtseize", without=["[bold]x[/]"])
     assert "--games 5000" in command
     assert repeated(cli, command)["advice"]["changes"] == {"Swamp": 4, "Plains": -4}
 
@@ -155,6 +174,7 @@ async def test_a_stopped_run_resumes_to_the_figures_of_an_unbroken_one(processes
         await user.sees("Stop")
         await user.press("escape")
         await user.sees("Done: run toy.toml")
+        assert user.app.activities[0].call.request[1][2]["workers"] == 1
         (resumed,) = figures(user.app.activities[0].layout.outcome)
     (unbroken,) = figures(deckopt.run("toy.toml", **settings))
     assert resumed["ranking"] == unbroken["ranking"]
@@ -206,6 +226,62 @@ async def test_a_filter_that_matches_nothing_picks_nothing(processes):
 
 
 @driven
+async def test_a_filter_prefers_the_line_that_has_its_words_in_a_row(processes):
+    async with using(processes) as user:
+        await user.press("/", *"land count", "enter")
+        await user.sees("Discount-I", "Start")
+        assert user.app.home.job.subject.entry.name == "land-count"
+
+
+@driven
+async def test_the_pane_that_is_being_read_gets_the_room(processes):
+    deckopt.run("toy.toml")
+    async with using(processes) as user:
+        await user.pick("stored")
+        await user.press("enter")
+        await user.sees("1 of 10", "┃ 10 ")
+        await user.press("4")
+        await user.sees("Gap", "Heat map", without=["┃ 10 "])
+        await user.press("z")
+        await user.sees("┃ 10 ", without=["4 Report"])
+        await user.press("tab")
+        await user.sees("4 Report", without=["1 of 10"])
+
+
+@driven
+async def test_a_job_that_fails_unwatched_keeps_its_error_and_no_key_quits_unasked(processes):
+    Path("hold").touch()
+    async with using(processes) as user:
+        await user.pick("toy.toml")
+        await user.fill("objective.breaks", "true")
+        await user.press("enter", "escape", "ctrl+q")
+        await user.sees("A job is under way")
+        await user.press("n", "escape", "escape", "escape", "end")
+        Path("hold").unlink()
+        await user.sees("run toy.toml: RuntimeError")
+        user.app.clear_notifications()
+        await user.sees(without=["oops"])
+        await user.press("home", "enter")
+        await user.sees("! run toy.toml", "RuntimeError: [/oops]", "Start")
+        await user.fill("objective.breaks", "")
+        await user.press("enter")
+        await user.sees("1 of 10")
+        assert len(user.app.activities) == 1
+
+
+@driven
+async def test_consent_is_not_asked_over_another_screen(processes):
+    Path("code.toml").write_text(WITH_CODE)
+    Path("mine.py").write_text("open('ran', 'w').close()")
+    async with using(processes) as user:
+        await user.pick("code.toml")
+        user.app.start(user.app.home.job)
+        user.app.pop_screen()
+        await user.sees("! run code.toml", "was not run", without=["Do you trust it"])
+        assert not Path("ran").exists()
+
+
+@driven
 async def test_code_runs_only_with_consent_and_failures_are_shown_in_place(processes):
     Path("code.toml").write_text(WITH_CODE)
     Path("mine.py").write_text("import os\nopen('ran', 'w').close()\nos._exit(7)")
@@ -223,7 +299,7 @@ async def test_code_runs_only_with_consent_and_failures_are_shown_in_place(proce
         await user.sees("objective.game")
         await user.press("enter")
         await user.sees("Python code in mine.py")
-        await user.press("enter")
+        await user.press("y", "enter")
         await user.sees("was not run")
         assert not Path("ran").exists()
         await user.press("enter")

@@ -1,9 +1,11 @@
 """The app's forms against the commands and the functions that they stand for."""
 
+import asyncio
 import inspect
 import shlex
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,8 @@ from deckopt.api import browsing
 from deckopt.cli.main import COMMANDS
 from deckopt.dashboard import layout
 from deckopt.dashboard.jobs import JOBS, FieldError, Job, Subject
+from deckopt.dashboard.processes import Call, Processes
+from deckopt.document import Column, Table
 
 BY_NAME = {command.name: command for command in COMMANDS}
 
@@ -34,6 +38,7 @@ def test_a_full_form_makes_the_call_that_its_command_makes(verb, cli, monkeypatc
 
     name, calls, filled = layout.FUNCTIONS.get(verb, verb), [], job(verb)
     signature = inspect.signature(getattr(deckopt, name))
+    record.__signature__ = signature
     monkeypatch.setattr(deckopt, name, record, raising=False)
     for field in filled.fields:
         filled[field.key] = field.choices[0] if field.choices else "3"
@@ -56,6 +61,38 @@ def test_a_needed_field_is_named():
     with pytest.raises(FieldError, match="hand") as caught:
         job("keep").options()
     assert (caught.value.key, caught.value.is_missing) == ("hand", True)
+
+
+@pytest.mark.parametrize("text", ["--help", "--json", "-x.txt"])
+def test_a_file_in_a_form_is_never_taken_for_an_option(text):
+    (filled := job("mana"))["other"] = text
+    assert filled.options()["other"] == f"./{text}"
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "cause"), [("cards", "a\0b", "null"), ("top", "0", "from 1 up")]
+)
+def test_bad_text_is_an_error_of_the_form(key, text, cause):
+    (filled := job("run"))[key] = text
+    with pytest.raises(FieldError, match=cause):
+        filled.options()
+
+
+def test_a_call_that_cannot_be_made_is_an_error_to_show(monkeypatch):
+    def fail(*arguments, **keywords):
+        raise OSError(24, "Too many open files")
+
+    with closing(Processes()) as processes:
+        with pytest.raises(deckopt.InputError, match="pickle"):
+            asyncio.run(processes.make(Call("builtins:str", lambda: 0)))
+        monkeypatch.setattr(subprocess, "Popen", fail)
+        with pytest.raises(deckopt.InputError, match="Too many open files"):
+            asyncio.run(processes.make(Call("builtins:str", 0)))
+
+
+def test_a_table_opens_on_its_best_row():
+    rows = [(22, ""), (23, "as good"), (24, "best, yours")]
+    assert layout.Page.of(Table("", [Column("Lands"), Column("Verdict")], rows)).best_row == 2
 
 
 def test_the_folder_gives_lists_and_studies_but_no_other_files(tmp_path, monkeypatch):

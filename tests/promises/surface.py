@@ -71,7 +71,9 @@ def _described(name, thing):
         for owner in thing.__mro__:
             if owner.__module__.startswith("deckopt"):
                 for member in {*vars(owner), *inspect.get_annotations(owner)}:
-                    if not member.startswith(("_", "model_")):
+                    if not member.startswith(
+                        ("_", "model_", "to_document")
+                    ):  # Its shape may change.
                         yield from _described(f"{name}.{member}", vars(owner).get(member))
 
 

@@ -129,7 +129,8 @@ def _method(comparison: Comparison) -> str:
     budget = f"{rounded(comparison.budget)} {comparison.budget_unit}"
     return (
         f"{scored_by([comparison.objective])}\n"
-        f"{counted(comparison.repeats, 'repeat')} each, at a budget of {budget}. "
+        f"{'Up to ' * (not comparison.finished)}{counted(comparison.repeats, 'repeat')} each, "
+        f"at a budget of {budget}. "
         f"Each pick was scored again, {'exactly' if exact else 'on games that no search saw'}.\n"
         f"The best deck{' found' * (not comparison.best_is_proven)} is "
         f"{spelled(comparison.best_deck)}, which {score.does(comparison.best_score)}."
