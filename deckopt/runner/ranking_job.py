@@ -96,19 +96,21 @@ class RankingJob(Job[Ranking]):
         self.meter.wind_down()
         if self.plan.exact:
             decks = [d for d in self._shortlist(_SALVAGED_DECKS) if d in self._scorer.latest]
-            scores = self._scorer.score(decks, 0)
-        else:
-            speed = self.meter.games_per_second * min(self.meter.workers.count / cores, 1)
-            games = int(speed * _SALVAGE_SECONDS)
-            decks = self._shortlist(min(games // FEWEST_GAMES_A_DECK, _SALVAGED_DECKS))
-            if games < FEWEST_GAMES_A_DECK * len(decks):
-                return None
+            return self._rank(decks, self._scorer.score(decks, 0), "interrupted") if decks else None
+        speed = self.meter.games_per_second * min(self.meter.workers.count / cores, 1)
+        games = int(speed * _SALVAGE_SECONDS)
+        decks = self._shortlist(min(games // FEWEST_GAMES_A_DECK, _SALVAGED_DECKS))
+        if not decks or games < FEWEST_GAMES_A_DECK * len(decks):
+            return None
+        # On a busy machine the time may not do for those games. The fewest are better than none.
+        for each, seconds in ((games, 2), (FEWEST_GAMES_A_DECK * len(decks), 1)):
             try:
-                with self.meter.until(self.meter.clock.seconds + 2 * _SALVAGE_SECONDS):
-                    scores = self._confirm(decks, games)
+                with self.meter.until(self.meter.clock.seconds + seconds * _SALVAGE_SECONDS):
+                    scores = self._confirm(decks, each)
             except BudgetSpent:
-                return None
-        return self._rank(decks, scores, "interrupted") if decks else None
+                continue
+            return self._rank(decks, scores, "interrupted")
+        return None
 
     def _games_in_time(self) -> float:
         if self.plan.seconds is None:
