@@ -101,3 +101,8 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def as_argument(path: str) -> str:
+    """So that a command does not take a file's name for an option."""
+    return f"./{path}" if path.startswith("-") and path != "-" else path

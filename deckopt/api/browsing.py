@@ -3,7 +3,7 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -14,7 +14,7 @@ from deckopt import files
 from deckopt.errors import InputError
 from deckopt.runner import store
 from deckopt.study import catalogue
-from deckopt.study.settings import as_argument, quoted_for_shell
+from deckopt.study.settings import command_line, quoted_for_shell
 
 Kind = Literal["study", "list", "run"]
 
@@ -134,8 +134,17 @@ def command_text(words: Iterable[str]) -> str:
     return " ".join(map(quoted_for_shell, ["deckopt", *words]))
 
 
+def replay_command(
+    study: str, options: Mapping[str, Any], swept: Mapping[str, Any], deck: Sequence[int], game: int
+) -> str:
+    """For a game at one point of a study that was run with those options."""
+    own = {name: options[name] for name in ("seed", "cards", "allow_code")}
+    settings, counts = {**options["settings"], **swept}, ",".join(map(str, deck))
+    return command_line("replay", study, settings, deck=counts, game=game, **own)
+
+
 def _file(kind: Kind, group: str, name: str, title: str = "") -> Entry:
-    return Entry(kind, group, as_argument(name), name, title)
+    return Entry(kind, group, files.as_argument(name), name, title)
 
 
 def _looks_like_a_list(path: Path) -> bool:

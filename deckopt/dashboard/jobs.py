@@ -16,7 +16,7 @@ from deckopt.api import browsing
 from deckopt.api.browsing import Entry, Kind
 from deckopt.dashboard.processes import Call
 from deckopt.errors import InputError
-from deckopt.study.settings import as_argument
+from deckopt.files import as_argument
 
 if TYPE_CHECKING:
     from deckopt.dashboard.layout import Layout

@@ -8,6 +8,7 @@ from typing import Any
 from rich.cells import cell_len
 
 import deckopt
+from deckopt.api import browsing
 from deckopt.document import Answer, Bars, Block, Column, Document, Table, Tree
 from deckopt.errors import InputError
 from deckopt.presentable import Presentable
@@ -16,7 +17,6 @@ from deckopt.report.render.exports import Framing
 from deckopt.report.views import ranking, sweep
 from deckopt.report.views.scores import Score
 from deckopt.results import Interrupted, Listener, Ranking, Result
-from deckopt.study.settings import command_line
 
 Place = tuple[int, int]  # Of a ranked deck: the point of the sweep, and the row.
 
@@ -96,12 +96,9 @@ class Layout:
     def replay_command(
         self, study: str, options: Mapping[str, Any], place: Place, game: int
     ) -> str:
-        """From the options with which the study was run."""
         point = self._point(place)
-        deck = ",".join(map(str, point.ranking[place[1]].deck.values()))
-        own = {name: options[name] for name in ("seed", "cards", "allow_code")}
-        settings = options["settings"] | point.settings
-        return command_line("replay", study, settings, deck=deck, game=game, **own)
+        deck = list(point.ranking[place[1]].deck.values())
+        return browsing.replay_command(study, options, point.settings, deck, game)
 
     def score(self, place: Place) -> Score:
         return ranking.score_in(self._point(place))

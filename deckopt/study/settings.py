@@ -13,6 +13,7 @@ from typing import Any
 import tomli_w
 
 from deckopt.errors import InputError, shown
+from deckopt.files import as_argument
 
 TomlTable = dict[str, Any]
 
@@ -167,11 +168,6 @@ def command_line(
             if value is not None and value is not False:
                 words += [flag] if value is True else [flag, str(value)]
     return " ".join(map(quoted_for_shell, words)) if all(subjects) else ""
-
-
-def as_argument(path: str) -> str:
-    """So that a command does not take a file's name for an option."""
-    return f"./{path}" if path.startswith("-") and path != "-" else path
 
 
 def quoted_for_shell(word: str) -> str:

@@ -138,3 +138,11 @@ def test_a_plain_line_has_the_time_left_the_speed_and_the_leader():
     line = status_line(samples.progress(), 4.0)
     for fact in ("up to 12 s left", "1.2 million games/s", "6.3940 (unconfirmed)"):
         assert fact in line
+
+
+def test_a_chance_is_in_percent_in_the_history_and_in_the_standings():
+    chance = samples.MEASURE.model_copy(update={"probability": True})
+    table = Table("", [Column("Searcher"), Column("Mean regret", ".2g")], [("race", 1.4e-5)])
+    state = samples.progress(objective=chance, table=table, history=[(0, 2e-8), (1, 0.9882)])
+    text = "\n".join(line.plain for line in Screen(80, 23).draw(state, 1.0))
+    assert all(figure in text for figure in ("0.0014%", "98.8% ", " 0.0% "))
