@@ -109,6 +109,7 @@ class Scatter:
     series: Mapping[str, Sequence[Dot]]
     is_joined: bool = False  # Whether a line runs through the first series.
     level: float | None = None  # A height to mark with a line.
+    key: str = ""  # To the labels of the dots.
 
 
 Chart = Bars | Intervals | Lines | Scatter | Surface

@@ -78,7 +78,7 @@ def test_a_result_shows_itself_briefly(result):
 def test_one_plot_alone_at_a_chosen_size(result, tmp_path):
     figure = result.plot("cards in", size=(5, 3))
     assert isinstance(figure, Figure)
-    assert [axes.get_title("left") for axes in figure.axes] == [result.plots[1]]
+    assert [panel.get_suptitle() for panel in figure.subfigs] == [result.plots[1]]
     assert [bar.get_height() for bar in figure.axes[0].patches] == [30, 60, 31, 59, 29, 61]
     assert [axes.get_title("left") for axes in result.plot().axes] == result.plots
     result.export(tmp_path / "one.png", plot=1, size=(4, 2))

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.colors import TABLEAU_COLORS
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from deckopt.document import Block, Chart, Document, Tree
 from deckopt.errors import InputError, shown
@@ -25,9 +27,8 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "deckopt",  # The same document gives the same file.
     "font.size": 9,
-    "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
-    "axes.titlesize": 10,
+    # Ten colours alone would give the eleventh line the look of the first.
+    "axes.prop_cycle": cycler(linestyle=["-", "--"]) * cycler(color=[*TABLEAU_COLORS]),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#999999",
@@ -87,8 +88,23 @@ def _styled() -> Iterator[None]:
 def _laid_out(document: Document, framing: Framing) -> Figure:
     size = None if framing.size is None else checked_size(framing.size)
     if framing.plot is None:
-        return _figure(_panels(document), document.title, size)
-    return _figure([_chosen(document.charts, framing.plot)], "", size)
+        figure = _figure(_panels(document), document.title, size)
+    else:
+        figure = _figure([_chosen(document.charts, framing.plot)], "", size)
+    if size and not _has_room(figure):
+        fix = "Give a larger size" + ", or name one plot" * (len(figure.subfigs) > 1)
+        raise InputError(f"{size[0]:g}x{size[1]:g} inches leave no room beside the labels. {fix}.")
+    return figure
+
+
+def _has_room(figure: Figure) -> bool:
+    with _styled():
+        warnings.filterwarnings("error", "constrained_layout not applied")
+        try:
+            figure.draw_without_rendering()
+        except UserWarning:
+            return False
+    return True
 
 
 def _chosen(charts: Sequence[Chart], plot: int | str) -> Chart:

@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import count, product
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,10 @@ from deckopt.report.formatting import cell_text, clipped
 
 _LETTERS_AN_INCH = 10
 _LONGEST_LABEL = 44
-_MOST_TICKS = 20
+_MARGIN = 0.12  # Inches.
+_MOST_IN_KEY, _KEY_ROWS = 20, 12
 _MOST_PEAKS = 3
-_LABEL_SHARES = (0.04, 0.06)  # Of the two axes, that a short label covers.
+_LETTER_SHARES = (0.012, 0.06)  # Of the two axes, that a letter of a label covers.
 # Levels follow ranks, and crowd at the top, since peaks differ by far less than their slopes.
 _LEVELS = (0, 0.2, 0.35, 0.5, 0.62, 0.72, 0.8, 0.86, 0.91, 0.95, 0.98, 1)
 
@@ -36,14 +37,27 @@ def height(chart: Chart) -> float:
     return 3.2
 
 
+def _key(chart: Chart) -> str:
+    return "" if isinstance(chart, Surface) else chart.key
+
+
+def _inches(axes: Axes) -> float:
+    return axes.figure.bbox.width / axes.figure.dpi
+
+
 def _wrapped(text: str, axes: Axes) -> str:
     """matplotlib's own wrapping would read a name with dollar signs as a formula."""
-    width = max(int(axes.figure.bbox.width / axes.figure.dpi * _LETTERS_AN_INCH), 20)
+    width = max(int(_inches(axes) * _LETTERS_AN_INCH), 20)
     return "\n".join(part for line in text.splitlines() for part in textwrap.wrap(line, width))
 
 
 def draw(chart: Chart, axes: Axes) -> None:
-    axes.set_title(_wrapped(clipped(chart.title, 80), axes))
+    # Both belong to the whole panel: beside long labels, the axes may be too narrow for them.
+    panel, inches = axes.figure, _inches(axes)
+    title = _wrapped(clipped(chart.title, 80), axes)
+    panel.suptitle(title, x=_MARGIN / inches, ha="left", fontsize=10, fontweight="bold")
+    if key := _key(chart):
+        panel.supxlabel(_wrapped(key, axes), fontsize=9)
     match chart:
         case Bars():
             _bars(chart.unbinned or chart, axes)
@@ -64,6 +78,17 @@ def _sideways(bars: Bars) -> bool:
     return not numbers and (longest + 2) * len(bars.labels) > 90
 
 
+def _thinned(labels: Sequence[str], inches: float) -> list[int]:
+    """The places of the numbers that have room, round ones if they can be. Words all stay."""
+    if any(character.isalpha() for label in labels for character in label):
+        return list(range(len(labels)))
+    letters = len(labels) * (max(map(len, labels), default=0) + 2)
+    least = letters / (inches * _LETTERS_AN_INCH)
+    step = next(n * 10**power for power in count() for n in (1, 2, 5) if n * 10**power >= least)
+    first = -int(labels[0]) % step if labels and labels[0].isdecimal() else 0
+    return list(range(first, len(labels), step))
+
+
 def _bars(bars: Bars, axes: Axes) -> None:
     sideways, places = _sideways(bars), np.arange(len(bars.labels))
     thickness = 0.8 / max(len(bars.series), 1)
@@ -74,13 +99,12 @@ def _bars(bars: Bars, axes: Axes) -> None:
         for n, values in enumerate(bars.series.values())
     ]
     names, figures = (axes.yaxis, axes.xaxis) if sideways else (axes.xaxis, axes.yaxis)
-    step = 1 if sideways else math.ceil(len(places) / _MOST_TICKS) or 1
-    names.set_ticks(places[::step], _labels(bars.labels[::step]))
+    ticks = list(range(len(places))) if sideways else _thinned(bars.labels, _inches(axes))
+    names.set_ticks(ticks, _labels(bars.labels[place] for place in ticks))
     if sideways:
         axes.set_ylim(len(places) - 0.4, -0.6)
     names.set_label_text(clipped(bars.label_axis, _LONGEST_LABEL))
     figures.set_label_text(clipped(bars.value_axis, _LONGEST_LABEL))
-    axes.set_xlabel(_wrapped(f"{axes.get_xlabel()}\n{bars.key}", axes))
     figures.grid(True)
     if bars.format.endswith("%"):
         figures.set_major_formatter(PercentFormatter(1))
@@ -98,7 +122,7 @@ def _intervals(chart: Intervals, axes: Axes) -> None:
         axes.plot(_known(dots), heights, ".", color="dimgrey", markersize=4, zorder=1)
     axes.set_yticks(places, _labels(chart.labels))
     axes.set_ylim(len(places) - 0.4, -0.6)
-    axes.set_xlabel(_wrapped(f"{chart.value_axis}\n{chart.key}", axes))
+    axes.set_xlabel(_wrapped(chart.value_axis, axes))
     if chart.level is not None:
         axes.axvline(chart.level, color="grey", linestyle="--", linewidth=1)
     axes.xaxis.grid(True)
@@ -139,7 +163,7 @@ def _lines(chart: Lines, axes: Axes) -> None:
         axes.yaxis.set_major_locator(_whole_ticks())
     if chart.bands:
         _bands(chart, axes, [handle.get_color() for handle in handles])
-    axes.set_xlabel(_wrapped(f"{clipped(chart.x_label, 80)}\n{chart.key}", axes))
+    axes.set_xlabel(_wrapped(clipped(chart.x_label, 80), axes))
     axes.set_ylabel(clipped(chart.y_label, _LONGEST_LABEL))
     axes.grid(True)
     _legend(axes, handles, chart.series)
@@ -171,7 +195,8 @@ def _scatter(chart: Scatter, axes: Axes) -> None:
 
 def _label_dots(dots: Sequence[Dot], axes: Axes) -> None:
     """Of dots so close that their labels would collide, the first gets one."""
-    room = np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1) * _LABEL_SHARES
+    letters = max((len(dot.label) for dot in dots), default=0)
+    room = np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1) * _LETTER_SHARES * (letters, 1)
     taken: list[tuple[float, float]] = []
     for dot in dots:
         if not any((np.abs(np.subtract(other, (dot.x, dot.y))) < room).all() for other in taken):
@@ -225,7 +250,9 @@ def _surface(chart: Surface, axes: Axes) -> None:
         painted = axes.contourf(*edges, grid, levels, **colours)
     else:
         painted = axes.scatter(xs, ys, c=zs, marker="s", s=40, **colours)
-    axes.figure.colorbar(painted, ax=axes, ticks=levels, format="%.5g")
+    axes.figure.colorbar(
+        painted, ax=axes, ticks=levels, format="%.5g", label=clipped(chart.title, 60)
+    )
     axes.xaxis.set_major_locator(_whole_ticks())
     axes.yaxis.set_major_locator(_whole_ticks())
     for x, y in peaks(scores, chart.higher_is_better):
@@ -256,8 +283,11 @@ def peaks(scores: dict[tuple[int, int], float], higher_is_better: bool) -> list[
 
 
 def _legend(axes: Axes, handles: Sequence[Any], names: Iterable[str]) -> None:
-    if 1 < len(handles) <= 14:
-        axes.legend(handles, _labels(names), loc="upper left", bbox_to_anchor=(1.01, 1))
+    if 1 < len(handles) <= _MOST_IN_KEY:
+        columns = math.ceil(len(handles) / _KEY_ROWS)
+        axes.legend(
+            handles, _labels(names), loc="upper left", bbox_to_anchor=(1.01, 1), ncols=columns
+        )
 
 
 def _labels(texts: Iterable[str]) -> list[str]:

@@ -68,6 +68,16 @@ def short_label(deck: Deck) -> str:
     return "/".join(map(str, deck.values())) if len(deck) <= _MOST_COUNTS else ""
 
 
+def labels_and_key(decks: Sequence[Deck]) -> tuple[list[str], str]:
+    """For a plot. Of decks with too many counts to read, those in which they differ."""
+    kinds, heading = kinds_of(decks), "Counts"
+    if len(kinds) > _MOST_COUNTS:
+        kinds = [kind for kind in kinds if len({deck.get(kind, 0) for deck in decks}) > 1]
+        heading = "Counts that differ"
+    labels = [short_label({kind: deck.get(kind, 0) for kind in kinds}) for deck in decks]
+    return labels, f"{heading}: {' / '.join(kinds)}" * any(labels)
+
+
 def changes_from(deck: Deck, reference: Deck) -> str:
     changes = {k: deck.get(k, 0) - reference.get(k, 0) for k in kinds_of([reference, deck])}
     added = [f"+{change} {kind}" for kind, change in changes.items() if change > 0]

@@ -52,12 +52,14 @@ def side_by_side(
 
 
 def _histogram(title: str, subject: str, named: Mapping[str, Shares], key: str = "") -> Bars:
+    axis = "Share of the games won, or lost" if set(named) == {"won", "lost"} else "Share of games"
+
     def bars(most: int) -> Bars:
         bins = _bins(list(named.values()), most)
         series = {
             n: [_share(shares, span) for span in bins.values()] for n, shares in named.items()
         }
-        return Bars(title, list(bins), series, ".1%", True, subject, "Share of games", key=key)
+        return Bars(title, list(bins), series, ".1%", True, subject, axis, key=key)
 
     return replace(bars(_MOST_BARS), unbinned=bars(_MOST_PLOTTED))
 

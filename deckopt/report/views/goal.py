@@ -8,7 +8,7 @@ import numpy as np
 from deckopt.document import Block, Dot, Scatter, Table
 from deckopt.report.formatting import counted, score_format
 from deckopt.report.views import ranking, sweep
-from deckopt.report.views.deck_columns import Series, deck_columns, tabulate
+from deckopt.report.views.deck_columns import Series, deck_columns, labels_and_key, tabulate
 from deckopt.report.views.scores import Score, score_of
 from deckopt.results import RankedDeck, Ranking, StatedGoal
 from deckopt.stats import fronts
@@ -63,13 +63,15 @@ def front_charts(point: Ranking) -> Iterator[Scatter]:
     own = [deck for deck in point.ranking if deck.baseline]
     rest = [d for d in point.ranking if (d.verdict == "worse" or not d.legal) and not d.baseline]
     doubtful = _doubtful(point, front)
-    labelled = {deck.rank for deck in front[:: ceil(len(front) / _MOST_LABELS) or 1]}
+    named = front[:: ceil(len(front) / _MOST_LABELS) or 1]
+    counts, key = labels_and_key([deck.deck for deck in named])
+    labels = {d.rank: f"#{d.rank}  {text}".strip() for d, text in zip(named, counts, strict=True)}
     for name, way in point.goal.pareto.items():
         groups = {"on the front": front, "baseline": own, "could be on it": doubtful}
         groups["beaten, or out of bounds"] = rest
         series = {
             label: [
-                _dot(deck, name, score.scale, deck.rank in labelled)
+                _dot(deck, name, score.scale, labels.get(deck.rank, ""))
                 if decks is front
                 else Dot(deck.metrics[name], score.scale * deck.score)
                 for deck in decks
@@ -84,6 +86,7 @@ def front_charts(point: Ranking) -> Iterator[Scatter]:
             f"{score.axis} ({_better(point.objective.direction)} is better)",
             series,
             is_joined=len(point.goal.pareto) == 1,
+            key=key,
         )
 
 
@@ -145,12 +148,12 @@ def _at_points(point: Ranking) -> Iterator[Table]:
     yield tabulate(title, [*settings, *columns.series, *figures], caption.strip())
 
 
-def _dot(deck: RankedDeck, name: str, scale: int, is_labelled: bool) -> Dot:
+def _dot(deck: RankedDeck, name: str, scale: int, label: str) -> Dot:
     low, high = deck.metric_intervals.get(name, (0, 0))
     return Dot(
         deck.metrics[name],
         scale * deck.score,
-        f"#{deck.rank}" * is_labelled,
+        label,
         (low, high) if low < high else None,
         (scale * deck.low, scale * deck.high) if deck.low < deck.high else None,
     )

@@ -12,7 +12,7 @@ from deckopt.report.views.deck_columns import (
     count_columns,
     deck_columns,
     kinds_of,
-    short_label,
+    labels_and_key,
     tabulate,
 )
 from deckopt.report.views.scores import Score, score_of
@@ -170,16 +170,16 @@ def hilltop_table(point: Ranking) -> Table:
 def charts(point: Ranking) -> list[Intervals | Bars]:
     """The leading decks' scores, their gaps if sampled, and their counts as bars."""
     decks = [d for d in point.ranking if d.rank <= _CHARTED_DECKS or d.baseline]
-    counts, score = short_label(decks[0].deck), score_in(point)
+    (labels, key), score = labels_and_key([deck.deck for deck in decks]), score_in(point)
     scores = Intervals(
         "Exact scores" if not point.is_sampled else "Scores with 95 % intervals",
-        [f"{_name(deck)}  {short_label(deck.deck)}".strip() for deck in decks],
+        [f"{_name(deck)}  {label}".strip() for deck, label in zip(decks, labels, strict=True)],
         [deck.score for deck in decks],
         [deck.low for deck in decks],
         [deck.high for deck in decks],
         format_for(decks, score),
         value_axis=score.name,
-        key=counts and f"Counts: {' / '.join(decks[0].deck)}",
+        key=key,
     )
     # Decks play the same games, so a gap may be clear of zero though the scores' intervals overlap.
     gaps = replace(

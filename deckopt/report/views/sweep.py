@@ -1,5 +1,6 @@
 """The summary of a sweep: the best deck at each point."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -92,7 +93,7 @@ def _score_columns(points: Sequence[Ranking]) -> list[Series]:
     ]
 
 
-def winners_elsewhere(points: Sequence[Ranking]) -> Iterator[Table | Lines | str]:
+def winners_elsewhere(points: Sequence[Ranking]) -> Iterator[Table | Chart | str]:
     """What it costs to bring one point's winner to another."""
     showings = [each for point in points for each in point.at_points]
     if all(each.deck == each.winner for each in showings):
@@ -116,7 +117,17 @@ def winners_elsewhere(points: Sequence[Ranking]) -> Iterator[Table | Lines | str
         yield tabulate(title, [first, *columns], _loss_caption(showings, as_share, losses))
     else:
         yield "How each winner does at the other points is in --json, under at_points."
-    if len(points) <= _MOST_LINES:
+    axes = ", ".join(keys.values()), "Loss" + ", %" * as_share
+    if shared(map(score_in, points)) is None:  # Nothing lies between two objectives.
+        heights = {
+            f"winner at {name}": [
+                math.nan if loss is None else loss * 100**as_share for loss in row
+            ]
+            for name, row in zip(names, losses, strict=True)
+        }
+        if len(points) <= MOST_POINTS_IN_FULL:
+            yield Bars(title, names, heights, label_axis=axes[0], value_axis=axes[1])
+    elif len(points) <= _MOST_LINES:
         series = {
             f"winner at {name}": [
                 (place, loss * 100**as_share)
@@ -125,7 +136,7 @@ def winners_elsewhere(points: Sequence[Ranking]) -> Iterator[Table | Lines | str
             ]
             for name, row in zip(names, losses, strict=True)
         }
-        yield Lines(title, ", ".join(keys.values()), "Loss" + ", %" * as_share, series)
+        yield Lines(title, *axes, series)
 
 
 def _loss(showing: Showing, as_share: bool) -> float | None:

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 from html import unescape
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -21,7 +22,7 @@ from deckopt.cli.main import COMMANDS
 from deckopt.document import Bars, Column, Document, Intervals, Lines, Surface, Table, Tree
 from deckopt.errors import InputError
 from deckopt.report import outcomes
-from deckopt.report.render import exports, plots
+from deckopt.report.render import exports, picture, plots
 from tests.report import samples
 
 NAMES = [
@@ -243,3 +244,42 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
 def test_a_command_can_bring_its_own_format(written):
     document = replace(AWKWARD, files={".txt": "4 Lim-Dûl\n"})
     assert written(document, "txt").read_text(encoding="utf-8") == "4 Lim-Dûl\n"
+
+
+def drawn(chart, size=None):
+    document = Document("", [chart], {}, Table("", [], []))
+    return picture.as_figure(document, exports.Framing(1, size))
+
+
+def test_a_small_plot_has_all_its_words_inside_it():
+    figure = samples.result(samples.point(margin=0.01)).plot("gaps", size=(4, 3))
+    (panel,) = figure.subfigs
+    assert panel.get_supxlabel().startswith("Counts: ")
+    for text in (*panel.texts, panel.axes[0].xaxis.label):
+        box = text.get_window_extent()
+        assert 0 <= box.x0 < box.x1 <= figure.bbox.width
+
+
+def test_a_size_without_room_for_the_plots_is_refused():
+    with pytest.raises(InputError, match="name one plot"):
+        samples.result(samples.point(margin=0.01)).plot(size=(4, 2))
+
+
+def test_every_line_has_a_look_of_its_own_and_a_place_in_the_key():
+    series = {f"deck {n}": [(1, n), (2, n)] for n in range(18)}
+    (axes,) = drawn(Lines("", "x", "y", series)).axes
+    assert len({(line.get_color(), line.get_linestyle()) for line in axes.lines}) == 18
+    assert len(axes.get_legend().get_texts()) == 18
+
+
+@pytest.mark.parametrize("width", [4, 8])
+def test_a_histogram_has_round_ticks_that_do_not_touch(width):
+    (axes,) = drawn(Bars("", [*map(str, range(33, 230))], {"a": [1] * 197}), (width, 3)).axes
+    ticks = axes.get_xticklabels()
+    assert len(ticks) > 3
+    assert all(int(tick.get_text()) % 10 == 0 for tick in ticks)
+    assert all(a.get_window_extent().x1 < b.get_window_extent().x0 for a, b in pairwise(ticks))
+
+
+def test_the_colours_of_a_contour_map_are_named():
+    assert drawn(samples.two_peaks()).axes[1].get_ylabel() == "Scores"

@@ -42,6 +42,8 @@ def test_a_sampled_front_is_plotted_with_its_intervals_and_the_baseline():
     dots = sorted(chart.series["on the front"], key=lambda dot: dot.x)
     assert [dot.y for dot in dots] == sorted((dot.y for dot in dots), reverse=True)
     assert all(dot.x_range[0] < dot.x < dot.x_range[1] for dot in dots)
+    first = "/".join(map(str, result.best.deck.values()))
+    assert (dots[0].label, chart.key) == (f"#1  {first}", "Counts: card 0 / card 1 / card 2")
     assert [dot.y for dot in chart.series["baseline"]] == [result.results[0].ranking[-1].score]
 
 

@@ -210,3 +210,16 @@ def test_the_second_peak_of_braintwist_shows_its_spike_at_forty_cards():
     (binned,) = (block for block in blocks if isinstance(block, Bars) and block.in_terminal)
     for bars in (binned, binned.unbinned):
         assert bars.series["won"][bars.labels.index("40")] == pytest.approx(0.792, abs=0.001)
+
+
+def test_long_lists_are_plotted_by_the_counts_in_which_they_differ():
+    deck = {f"card {number}": 4 for number in range(15)}
+    scores, *_ = result(point(deck, top=2)).to_document().charts
+    assert scores.key == "Counts that differ: card 0 / card 1"
+    assert list(scores.labels) == ["#1  4/4", "#2  3/5"]
+
+
+def test_no_line_joins_the_losses_under_two_objectives():
+    swept = deckopt.run("land-count", settings={"deck.cards.land": [18, 21]}, top=1, store=False)
+    assert not any(isinstance(chart, Lines) for chart in swept.to_document().charts)
+    assert "What each winner loses at the other points" in swept.plots
