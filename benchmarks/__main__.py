@@ -15,6 +15,7 @@ SPEED = (
     "games",
     "mana",
     "goldfish",
+    "advice",
     "lists",
     "dashboard",
     "commands",

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from resource import struct_rusage
 from statistics import median
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ HAND = "'3 Swamp; Plains; Fatal Push; Gifted Aetherborn; Seraph of the Scales'"
 
 
 class Usage(NamedTuple):
-    seconds: float  # As the result reports them: without start-up.
+    seconds: float
     megabytes: float
 
 
@@ -52,13 +53,16 @@ def call(words: str, **environment: str) -> None:
 
 
 def usage(words: str) -> Usage:
-    """Of a command that prints a run as JSON."""
+    """Of a command that prints a run as JSON. The seconds are its own, without start-up."""
     command = [COMMAND, *words.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         result = json.load(process.stdout)
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Usage(result["results"][0]["seconds"], peak * unit / 1e6)
+        peak = megabytes(os.wait4(process.pid, 0)[2])
+    return Usage(result["results"][0]["seconds"], peak)
+
+
+def megabytes(resources: struct_rusage) -> float:
+    return resources.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def _two_workers() -> Row:

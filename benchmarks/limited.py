@@ -3,7 +3,6 @@
     drafts    Cards shared with the deck that won, beside a two-colour baseline.
     records   How well the score predicts wins, beside the mean rating.
     sealed    Whether each first build is legal, and scores at least what the baseline does.
-    speed     The whole command, on a draft and on a sealed pool.
 
 DECKOPT_TEST_DATA names a folder with `cards.jsonl.gz` and `limited/`, as
 docs/players/limited.md describes.
@@ -12,11 +11,9 @@ docs/players/limited.md describes.
 
 import argparse
 import csv
-import functools
 import gzip
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -28,7 +25,7 @@ from typing import Any
 import numpy as np
 
 import deckopt
-from benchmarks.harness import Row, best_seconds
+from benchmarks.harness import Row
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.effects.behaviour import Behaviour, described
 from deckopt.cards.effects.reader import DeckTraits
@@ -242,23 +239,9 @@ def exact_value(objective: PoolValue, deck: tuple[int, ...], first_seen: int) ->
     return value
 
 
-def speed() -> None:
-    draft = lines("SOS_draft_pools")[HELD_OUT]
-    pools = {"A draft": Counter(draft["main"]) + Counter(draft["side"])}
-    pools["A sealed pool"] = lines("SOS_sealed_pools")[0]["pool"]
-    for label, pool in pools.items():
-        command = [sys.executable, "-m", "deckopt", "build", "-", "--cards", str(CARDS)]
-        command += ["--ratings", str(ratings_file("SOS"))]
-        text = "".join(f"{count} {name}\n" for name, count in pool.items()).encode()
-        work = functools.partial(
-            subprocess.run, command, input=text, check=True, capture_output=True
-        )
-        print(f"{label}: {best_seconds(work, 5):.2f} s, with start-up")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["drafts", "records", "sealed", "speed"])
+    parser.add_argument("part", choices=["drafts", "records", "sealed"])
     parser.add_argument("--first", type=int, help=f"Default: {HELD_OUT}, or 0 when fitting.")
     parser.add_argument("--count", type=int, default=1000, help="Drafts, or pools of each set.")
     parser.add_argument("--games", type=int, help="For each draft. Default: that of `build`.")
@@ -280,10 +263,8 @@ def main() -> None:
             drafts(first, given.count, given.play_weight, given.games)
         elif given.part == "records":
             records(given.play_weight)
-        elif given.part == "sealed":
-            sealed(given.count, given.show)
         else:
-            speed()
+            sealed(given.count, given.show)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
     spells   How many spells are judged hopeless or go uncounted, and how many lands are modelled.
     lands    The distance from the number that each list plays, beside Karsten's formula.
     bases    Mana bases built from the spells alone, beside the lists' own. It prints both.
-    speed    The whole commands, on a list of 60 cards and on a Commander list.
 
 DECKOPT_TEST_DATA names a folder with `cards.jsonl.gz` and `tournament/FORMAT.jsonl.gz`, whose lines
 have `main` and `commanders`. The constants of `lands` were fitted on the even lines, from 0.
@@ -12,8 +11,6 @@ have `main` and `commanders`. The constants of `lands` were fitted on the even l
 import gzip
 import json
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -23,7 +20,6 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import best_seconds
 from deckopt.cards.legality import read_format
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.lands import count_lands
@@ -131,21 +127,8 @@ def bases() -> None:
         )
 
 
-def speed() -> None:
-    for format in "modern", "commander":
-        text = next(texts(format, 7))
-        for command in ["lands"], ["tune", "--format", format]:
-            arguments = [sys.executable, "-m", "deckopt", *command, "-", "--cards", str(CARDS)]
-
-            def call(arguments: list[str] = arguments, text: str = text) -> None:
-                subprocess.run(arguments, input=text.encode(), check=True, capture_output=True)
-
-            print(f"{command[0]}, {format}: {best_seconds(call, 2):.1f} s")
-    print(f"At most {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (spells, lands, bases, speed)}
+    parts = {part.__name__: part for part in (spells, lands, bases)}
     if len(sys.argv) != 2 or sys.argv[1] not in parts:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as home:
