@@ -80,7 +80,7 @@ def test_one_plot_alone_at_a_chosen_size(result, tmp_path):
     assert isinstance(figure, Figure)
     assert [panel.get_suptitle() for panel in figure.subfigs] == [result.plots[1]]
     assert [bar.get_height() for bar in figure.axes[0].patches] == [30, 60, 31, 59, 29, 61]
-    assert [axes.get_title("left") for axes in result.plot().axes] == result.plots
+    assert [panel.get_suptitle() for panel in result.plot().subfigs] == result.plots
     result.export(tmp_path / "one.png", plot=1, size=(4, 2))
     assert imread(tmp_path / "one.png").shape[:2] == (300, 600)
 

@@ -16,7 +16,7 @@ from deckopt.document import Bars, Chart, Dot, Intervals, Lines, Scatter, Surfac
 from deckopt.report.formatting import cell_text, clipped
 
 _LETTERS_AN_INCH = 10
-_LONGEST_LABEL = 44
+_LONGEST_LABEL, _LONGEST_ROW = 44, 60
 _MARGIN = 0.12  # Inches.
 _MOST_IN_KEY, _KEY_ROWS = 20, 12
 _MOST_PEAKS = 3
@@ -120,7 +120,7 @@ def _intervals(chart: Intervals, axes: Axes) -> None:
     for place, dots in enumerate(chart.dots):  # Each at its own height, since many are equal.
         heights = place + np.linspace(-0.3, 0.3, len(dots) + 2)[1:-1]
         axes.plot(_known(dots), heights, ".", color="dimgrey", markersize=4, zorder=1)
-    axes.set_yticks(places, _labels(chart.labels))
+    axes.set_yticks(places, [clipped(label, _LONGEST_ROW) for label in chart.labels])
     axes.set_ylim(len(places) - 0.4, -0.6)
     axes.set_xlabel(_wrapped(chart.value_axis, axes))
     if chart.level is not None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from deckopt.document import Bars, Block, Column, Document, Intervals, Table
-from deckopt.report.formatting import listed
+from deckopt.report.formatting import clipped, listed
 from deckopt.report.views import distributions
 from deckopt.report.views.deck_columns import (
     Series,
@@ -21,6 +21,7 @@ from deckopt.results import RankedDeck, Ranking
 _CHARTED_DECKS = 20
 _CHARTED_KINDS = 10
 _MOST_NAMED = 5
+_LONGEST_CHANGES = 45  # Letters, in a plot's label.
 _METRIC_FORMAT = ".4f"
 
 
@@ -171,6 +172,10 @@ def charts(point: Ranking) -> list[Intervals | Bars]:
     """The leading decks' scores, their gaps if sampled, and their counts as bars."""
     decks = [d for d in point.ranking if d.rank <= _CHARTED_DECKS or d.baseline]
     (labels, key), score = labels_and_key([deck.deck for deck in decks]), score_in(point)
+    if not key and len(decks) > 1:
+        changes = ("" if d.baseline else changes_from(d.deck, decks[0].deck) for d in decks)
+        labels = [clipped(text, _LONGEST_CHANGES) for text in changes]
+        key = "Each deck is named by its changes from #1." * any(labels)
     scores = Intervals(
         "Exact scores" if not point.is_sampled else "Scores with 95 % intervals",
         [f"{_name(deck)}  {label}".strip() for deck, label in zip(decks, labels, strict=True)],

@@ -217,6 +217,8 @@ def test_long_lists_are_plotted_by_the_counts_in_which_they_differ():
     scores, *_ = result(point(deck, top=2)).to_document().charts
     assert scores.key == "Counts that differ: card 0 / card 1"
     assert list(scores.labels) == ["#1  4/4", "#2  3/5"]
+    scores, *_ = result(point(deck, top=12)).to_document().charts
+    assert scores.labels[1] == "#2  +1 card 1, −1 card 0"
 
 
 def test_no_line_joins_the_losses_under_two_objectives():
