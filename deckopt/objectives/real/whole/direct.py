@@ -222,7 +222,7 @@ def _is_quiet_at_first(game: Game, side: Side) -> bool:
     """Whether a permanent stays, and has no move to offer in the turn that it enters."""
     if side.is_legendary or side.is_aura or side.has_loyalty or side.toughness <= 0:
         return False
-    if side.whens >> When.AS_ENTERS & 1:
+    if side.whens >> When.AS_ENTERS & 1 or side.filtered_mana:
         return False
     is_sick = side.is_creature and not side.keywords & Keyword.HASTE
     rows = [row for row in rows_in(game, side.rows) if row.zone == Zone.PLAY]
