@@ -15,6 +15,7 @@ LANDS = {
     "Fetch": OWN["Fetch"],
     "Shock land": OWN["Shock land"],
     "Gate": card("Land", "", "This land enters tapped.\n{T}: Add {R} or {G}."),
+    "Slow land": card("Land", "", "This land enters tapped.\n{T}: Add {G}."),
     "Fast land": card(
         "Land",
         "",
@@ -137,6 +138,7 @@ def test_adding_up_wins_as_soon_as_searching_and_takes_less_work(bind):
         ({"Mountain": 3, "Archer": 1, "Blaze": 1}, 3, 1 + 3 + 2),
         ({"Mountain": 1, "Mancer": 1, "Sting": 2}, 2, 1 + 1 + 2),
         ({"Gate": 1, "Mountain": 1, "Gold": 1}, 2, 5),
+        ({"Slow land": 1, "Mountain": 1, "Pyromancer": 1}, 2, 2),
         ({"Fast land": 4, "Baloth": 1, "Hybrid": 2}, 4, 2 + 2 + 2 + 2 + 4),
     ],
 )

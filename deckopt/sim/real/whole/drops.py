@@ -12,6 +12,7 @@ from deckopt.sim.real.whole.sums import DROPS, LACKS, Drop, merit_of
 # The share of its worth that a spell in hand gains from a land of a colour that it lacks. It loses
 # as much if a fetch land is spent on a colour that the hand's other lands have.
 _NEARER = 0.05
+_SLOW_LAND = 1.0  # For playing one that always enters tapped, which would slow a later turn.
 
 
 @inlined
@@ -76,7 +77,9 @@ def _list_entries(game: Game, kind: int, found: int, toll: int, is_tapped: bool)
     """The ways in which a land can enter. Returns whether it can do so untapped."""
     side = game.sides[found]
     sets = sets_with(side.simple_mana)
-    points = _worth_of_colours(game, sets, found != kind) - LAND_SPEED * game.cards[kind].land_speed
+    speed = game.cards[kind].land_speed
+    points = _worth_of_colours(game, sets, found != kind) - LAND_SPEED * speed
+    points += _SLOW_LAND * (speed == 0)
     if is_tapped or (side.entry != NONE and _would_tap(game, found)):
         _add(game, kind, found, toll, points)
         if is_tapped or not game.rows[side.entry].sum.toll:
