@@ -25,9 +25,9 @@ from textual.widgets import DataTable
 
 import deckopt
 from benchmarks.harness import Row
+from deckopt.dashboard.frame import Frame
 from deckopt.dashboard.layout import lay_out
 from deckopt.dashboard.live import live_dashboard
-from deckopt.dashboard.screen import Screen
 from deckopt.dashboard.views import Rows
 from deckopt.report.formatting import cell_texts
 from deckopt.runner.search_job import Search
@@ -36,7 +36,7 @@ _RUNS: dict[str, dict[str, Any]] = {
     "a sampled search": {"study": "discount-curve", "searcher": "hill-climb", "games": 10**8},
     "a heat map": {"study": "braintwist", "method": "sample", "searcher": "grid", "games": 10**7},
 }
-_DASHBOARD_WORK = ((Search, "progress"), (Screen, "draw"), (Live, "update"))
+_DASHBOARD_WORK = ((Search, "progress"), (Frame, "draw"), (Live, "update"))
 _UP, _DOWN, _ESCAPE = "\x1b[A", "\x1b[B", "\x1b"
 _WATCHED_SECONDS = 10
 _LONG_STUDY = """

@@ -109,10 +109,10 @@ class Dashboard(App[None]):
         return Job(activity.subject.for_run(activity.layout.run), self.commands[verb])
 
     def _screen_of(self, activity: Activity) -> Screen[None]:
-        from deckopt.dashboard.result import Result
+        from deckopt.dashboard.result import ResultScreen
         from deckopt.dashboard.watching import Watching
 
-        return Watching(activity) if activity.is_running else Result(activity)
+        return Watching(activity) if activity.is_running else ResultScreen(activity)
 
     async def _see_through(self, activity: Activity, job: Job) -> None:
         error = ""

@@ -2,11 +2,14 @@
 
 from typing import ClassVar
 
+from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.strip import Strip
 from textual.widgets import OptionList
+
+_CURSOR = Style(reverse=True, dim=False)
 
 
 class Choices(OptionList):
@@ -19,7 +22,7 @@ class Choices(OptionList):
         """An `OptionList` drops `reverse` from its styles, and so would show no cursor."""
         strip = super().render_line(y)
         if self.scroll_offset.y + y == self.highlighted and (self.has_focus or not self.can_focus):
-            return strip.apply_style(Style(reverse=True))
+            return Strip(Segment.apply_style(strip, post_style=_CURSOR), strip.cell_length)
         return strip
 
     async def _on_click(self, event: events.Click) -> None:

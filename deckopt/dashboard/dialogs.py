@@ -36,7 +36,7 @@ A result
   e  x          Export; explain what lies around the best deck"""
 
 
-def plain(text: str, style: str = "") -> Text:
+def as_text(text: str, style: str = "") -> Text:
     """Users' text, in which nothing is markup or a code for the terminal."""
     return Text(printable(text), style)
 
@@ -52,7 +52,7 @@ class Dialog(ModalScreen[bool]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title = plain(self._title)
+            box.border_title = as_text(self._title)
             yield from self.contents()
         yield Keys()
 
@@ -74,7 +74,7 @@ class Confirm(Dialog):
         self._question, self._yes = question, yes
 
     def contents(self) -> ComposeResult:
-        yield Static(plain(self._question))
+        yield Static(as_text(self._question))
         yield HorizontalGroup(Button("No", compact=True), Button(self._yes, id="yes", compact=True))
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -111,7 +111,7 @@ class Command(Dialog):
         self.command = command
 
     def contents(self) -> ComposeResult:
-        yield Static(plain(self.command))
+        yield Static(as_text(self.command))
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self.command)
@@ -132,7 +132,7 @@ class Paste(Dialog):
         example = "4 Lightning Bolt\n20 Mountain\n\nAn export of Arena, Moxfield or MTGO will do."
         yield TextArea(self.text, compact=True, show_line_numbers=True, placeholder=example)
         if self._error:
-            yield Static(plain(self._error), classes="error")
+            yield Static(as_text(self._error), classes="error")
         yield HorizontalGroup(Button("Use this list (Ctrl-S)", compact=True))
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:

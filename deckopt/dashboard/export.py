@@ -13,7 +13,7 @@ from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input, OptionList, Static
 
 from deckopt.dashboard.choices import Choices
-from deckopt.dashboard.dialogs import Confirm, Dialog, plain
+from deckopt.dashboard.dialogs import Confirm, Dialog, as_text
 from deckopt.document import Document
 from deckopt.errors import InputError
 from deckopt.report.formatting import one_line
@@ -97,12 +97,12 @@ class Export(Dialog):
             question = Confirm("Export", f"{path} exists already. Replace it?", "Yes, replace it")
             if not await self.app.push_screen_wait(question):
                 return
-        status.update(plain("Writing…", "default"))
+        status.update(as_text("Writing…", "default"))
         try:
             inches = checked_size(size) if size and is_picture(Path(path)) else None
             await self._write(path, Framing(self._chosen.plot, inches))
         except InputError as error:
-            status.update(plain(str(error)))
+            status.update(as_text(str(error)))
         else:
             self.notify(one_line(f"Wrote {path}"), markup=False)
             self.dismiss(True)

@@ -18,7 +18,7 @@ from textual.widgets.option_list import Option
 from deckopt.api import browsing
 from deckopt.api.browsing import Entry
 from deckopt.dashboard.choices import Choices
-from deckopt.dashboard.dialogs import Command, Paste, plain
+from deckopt.dashboard.dialogs import Command, Paste, as_text
 from deckopt.dashboard.form import Form
 from deckopt.dashboard.jobs import JOBS, YES, Activity, Field, FieldError, Job, Subject
 from deckopt.dashboard.keys import Keys
@@ -175,7 +175,7 @@ class Home(Screen[None]):
             about = f"{entry.name}\n{entry.about}" if entry.kind == "run" else entry.about
             if isinstance(item, Activity) and item.layout:  # Results can have the same name.
                 about = item.layout.document.lead
-            self._about.update(plain(about))
+            self._about.update(as_text(about))
             self._about.display = bool(about)
             texts = (Text.assemble(f"{v:10}", (JOBS[entry.kind][v], "dim")) for v in verbs)
             self._jobs.set_options(texts)
@@ -245,7 +245,9 @@ class Home(Screen[None]):
         if field and self.focused is self._form.editor:
             how = f"Space: {', '.join(field.choices)}." if field.choices else ""
             text = f"{field.help} {'Space ticks.' if YES in field.choices else how}".strip()
-        self._status.update(plain(self._error, "bold red") if self._error else plain(text, "dim"))
+        self._status.update(
+            as_text(self._error, "bold red") if self._error else as_text(text, "dim")
+        )
         self.query_one("#advice").display = bool(self._error or text)
 
     # The keys.

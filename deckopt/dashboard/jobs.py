@@ -203,7 +203,7 @@ class Activity:
 
     def start(self, job: Job) -> None:
         arguments = job.verb, job.subject.entry.name, job.options()
-        self.call = Call("deckopt.dashboard.layout:run_job", *arguments, on_progress=True)
+        self.call = Call("deckopt.dashboard.layout:call_command", *arguments, on_progress=True)
         self.is_running, self.started = True, time.monotonic()
 
 

@@ -9,12 +9,12 @@ from rich.cells import cell_len
 
 import deckopt
 from deckopt.api import browsing
-from deckopt.document import Answer, Bars, Block, Column, Document, Table, Tree
+from deckopt.document import Answer, Bars, Block, Document, Table, Tree
 from deckopt.errors import InputError
 from deckopt.presentable import Presentable
 from deckopt.report.formatting import cell_texts, numeric_columns
 from deckopt.report.render.exports import Framing
-from deckopt.report.views import ranking, sweep
+from deckopt.report.views import explanation, ranking, sweep
 from deckopt.report.views.scores import Score
 from deckopt.results import Interrupted, Listener, Ranking, Result
 
@@ -108,7 +108,9 @@ class Layout:
         return self.outcome.results[place[0]]
 
 
-def run_job(verb: str, subject: str, options: Mapping[str, Any], on_progress: Listener) -> Layout:
+def call_command(
+    verb: str, subject: str, options: Mapping[str, Any], on_progress: Listener
+) -> Layout:
     """Call a command's public function. If it is stopped, the answer is the best so far."""
     keywords = {_KEYWORDS.get(name, name): value for name, value in options.items()}
     function = getattr(deckopt, FUNCTIONS.get(verb, verb))
@@ -148,16 +150,7 @@ def swaps(
 
     if not (found := ranked_swaps(run, *place, allow_code, workers, on_progress)):
         return ["No single swap is legal."]
-    margin = max(swap.high - swap.change for swap in found)
-    digits = score.digits(1, margin or max(abs(swap.change) for swap in found) / 100)
-    rows = [
-        (swap.cut or "nothing", swap.add or "nothing", swap.change, "no" * (swap.meets is False))
-        for swap in found
-    ]
-    columns = [Column("Cut"), Column("Add"), Column(score.name, f"+{digits}"), Column("Meets")]
-    used = 4 if any(row[3] for row in rows) else 3
-    caption = f"Each is within ±{margin:{digits}}, with 95 % confidence." * bool(margin)
-    return [_shortened(Table("", columns[:used], [row[:used] for row in rows], caption))]
+    return [_shortened(explanation.swap_list(found, score))]
 
 
 def game(run: str, place: Place, allow_code: bool, number: int) -> list[Block]:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from deckopt.dashboard.screen import Screen, status_line
+from deckopt.dashboard.frame import Frame, status_line
 from deckopt.results import Listener, Progress
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.125, 1.0  # Between frames.
@@ -75,10 +75,10 @@ def live_dashboard(console: Console) -> Iterator[Listener]:
             console.clear()  # The terminal has rewrapped the last frame, so it cannot be erased.
         # The cursor rests on an empty line, where an echoed ^C cannot wrap and shift the frame.
         # One more line stays free, or the screen would scroll.
-        screen = Screen(size.width, size.height - 2, console.encoding)
-        lines = [*screen.draw(latest.progress, latest.seconds), Text(" ")]
-        frame = Text("\n", no_wrap=True, overflow="crop")
-        live.update(frame.join(lines), refresh=True)
+        frame = Frame(size.width, size.height - 2, console.encoding)
+        lines = [*frame.draw(latest.progress, latest.seconds), Text(" ")]
+        newline = Text("\n", no_wrap=True, overflow="crop")
+        live.update(newline.join(lines), refresh=True)
         pause = (time.thread_time() - started) / _DRAWING_SHARE
         return min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
 

@@ -18,13 +18,13 @@ from textual.widgets import Static
 
 from deckopt.api.browsing import command_text
 from deckopt.dashboard import sketches
-from deckopt.dashboard.dialogs import Command, plain
+from deckopt.dashboard.dialogs import Command, as_text
 from deckopt.dashboard.export import Export
 from deckopt.dashboard.jobs import Activity
 from deckopt.dashboard.keys import Keys
 from deckopt.dashboard.layout import Place
 from deckopt.dashboard.processes import Call
-from deckopt.dashboard.views import Lines, Rows
+from deckopt.dashboard.views import Rows, TextView
 from deckopt.document import Block, Surface
 from deckopt.errors import InputError, UntrustedCodeError
 from deckopt.report.formatting import GAP, one_line
@@ -44,7 +44,7 @@ _LOW_TABLE = 6  # Lines that a table keeps above a pane that is being read.
 _READ_FILES = ("other", "collection", "ratings", "cards", "describe")
 
 
-class Result(Screen[None]):
+class ResultScreen(Screen[None]):
     app: "Dashboard"
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -75,7 +75,7 @@ class Result(Screen[None]):
         self._place: Place = (0, 0)
         self._in_view: object = None
         self._known: dict[object, Sequence[Block]] = {}
-        self._rows, self._side = Rows(), Lines()
+        self._rows, self._side = Rows(), TextView()
         self._table_pane = Vertical(self._rows, id="table", classes="pane")
         self._side_pane = Vertical(self._side, id="side", classes="pane")
 
@@ -83,7 +83,7 @@ class Result(Screen[None]):
         yield Static(Text(one_line(self._shown.document.title)), id="title")
         with Container(id="answer"):
             if lead := self._shown.document.lead:
-                yield Static(plain(lead), id="lead")
+                yield Static(as_text(lead), id="lead")
             with Container(id="panes"):
                 yield from [self._table_pane] * bool(self._shown.pages)
                 yield self._side_pane

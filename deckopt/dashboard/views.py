@@ -29,7 +29,7 @@ _FIGURE = re.compile(r"[<$]?([-+−]?\d[\d,]*(\.\d+)?)")
 _HEAD, _CURSOR = Style(color="cyan", bold=True), Style(reverse=True)
 
 
-class Lines(ScrollView, can_focus=True):
+class TextView(ScrollView, can_focus=True):
     """Text that is drawn anew for each size."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -100,9 +100,8 @@ class Rows(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self.page:
             self._fit()
-            if not 0 <= self.cursor - self.scroll_offset.y < self._rows_in_view - 1:
-                middle = self.cursor - self._rows_in_view // 2
-                self.scroll_to(y=middle, animate=False, immediate=True, force=True)
+            middle = self.cursor - self._rows_in_view // 2
+            self.scroll_to(y=middle, animate=False, immediate=True, force=True)
             self.action_move(0)
 
     def _natural_widths(self, halved: bool) -> list[int]:

@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from deckopt.dashboard import screen
 from deckopt.dashboard.dialogs import Command
+from deckopt.dashboard.frame import Frame
 from deckopt.dashboard.jobs import Activity
 from deckopt.dashboard.keys import Keys
-from deckopt.dashboard.views import Lines
+from deckopt.dashboard.views import TextView
 from deckopt.report.formatting import clipped, one_line
 from deckopt.results import Progress
 
@@ -33,7 +33,7 @@ class Watching(Screen[None]):
 
     def __init__(self, activity: Activity) -> None:
         super().__init__()
-        self.activity, self._lines = activity, Lines(id="live", classes="pane")
+        self.activity, self._lines = activity, TextView(id="live", classes="pane")
         self._spent = time.process_time()
 
     def compose(self) -> ComposeResult:
@@ -56,7 +56,7 @@ class Watching(Screen[None]):
         notes = [f"Warning: {text}" for text in call.warnings[-_MOST_WARNINGS:]]
         notes += ["Stopping…"] * call.is_stopping
         progress = call.progress or Progress(title="", stage="compiling")
-        frame = screen.Screen(width, height - len(notes), is_full=True).draw(
+        frame = Frame(width, height - len(notes), is_full=True).draw(
             progress.model_copy(update={"title": ""}), time.monotonic() - self.activity.started
         )
         return [*(Text(clipped(note, width), "yellow") for note in notes), *frame]

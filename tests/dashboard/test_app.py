@@ -249,6 +249,49 @@ async def test_the_pane_that_is_being_read_gets_the_room(processes):
 
 
 @driven
+async def test_each_point_of_a_sweep_has_a_table_and_its_games_a_command(processes, cli):
+    Path("toy.toml").write_text(STUDY + 'sweep = { "deck.size" = [6, 9] }')
+    async with using(processes) as user:
+        await user.pick("toy.toml")
+        await user.press("enter")
+        await user.sees("The best deck at each point", "1 of 2")
+        await user.press("]", "]", "3")
+        await user.sees("size = 9", "Game 0 with [3, 3, 3]")
+        command = await user.command()
+    assert "--set deck.size=9" in command
+    assert "Game 0 with [3, 3, 3]" in cli(*shlex.split(command)[1:]).stdout
+
+
+@driven
+async def test_the_list_is_that_of_the_build_under_the_cursor(processes):
+    options = {"ratings": EXAMPLES / "ratings.csv", "games": 40_000, "top": 2, "workers": 1}
+    first, second, *_ = deckopt.build(EXAMPLES / "pool.txt", **options).builds
+    async with using(processes) as user:
+        await user.pick("stored")
+        await user.press("enter")
+        await user.sees("5 List")
+        await user.press("5", "down")
+        await user.sees("Build 2")
+        await user.press("y")
+        assert user.app.clipboard == second.decklist != first.decklist
+
+
+@driven
+async def test_a_second_stop_does_not_wait(processes):
+    Path("code.toml").write_text(WITH_CODE)
+    Path("mine.py").write_text("import time\ntime.sleep(600)")
+    async with using(processes) as user:
+        await user.pick("code.toml")
+        await user.press("enter")
+        await user.click("Yes, run it")
+        await user.sees("s Stop")
+        await user.press("s")
+        await user.sees("Stop at once")
+        await user.press("s")
+        await user.sees("was stopped at once")
+
+
+@driven
 async def test_a_job_that_fails_unwatched_keeps_its_error_and_no_key_quits_unasked(processes):
     Path("hold").touch()
     async with using(processes) as user:

@@ -5,7 +5,7 @@ import pytest
 from rich.cells import cell_len
 
 from deckopt.dashboard import live, sketches
-from deckopt.dashboard.screen import Screen, status_line
+from deckopt.dashboard.frame import Frame, status_line
 from deckopt.document import Column, Surface, Table
 from deckopt.results import Leader
 from tests.dashboard.pseudo_terminal import CONTROL_C, ENTER, Terminal
@@ -108,7 +108,7 @@ STATES = {
 @pytest.mark.parametrize("size", [(80, 23), (200, 60), (40, 15), (20, 30), (3, 1)])
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
 def test_every_frame_fits(state, size, encoding):
-    lines = [line.plain for line in Screen(*size, encoding).draw(STATES[state], 1.0)]
+    lines = [line.plain for line in Frame(*size, encoding).draw(STATES[state], 1.0)]
     assert 0 < len(lines) <= size[1]
     assert max(map(cell_len, lines)) <= size[0]
     assert not {"\n", "\x1b"} & set("".join(lines).encode(encoding).decode())
@@ -144,5 +144,5 @@ def test_a_chance_is_in_percent_in_the_history_and_in_the_standings():
     chance = samples.MEASURE.model_copy(update={"probability": True})
     table = Table("", [Column("Searcher"), Column("Mean regret", ".2g")], [("race", 1.4e-5)])
     state = samples.progress(objective=chance, table=table, history=[(0, 2e-8), (1, 0.9882)])
-    text = "\n".join(line.plain for line in Screen(80, 23).draw(state, 1.0))
+    text = "\n".join(line.plain for line in Frame(80, 23).draw(state, 1.0))
     assert all(figure in text for figure in ("0.0014%", "98.8% ", " 0.0% "))

@@ -47,7 +47,7 @@ def test_a_full_form_makes_the_call_that_its_command_makes(verb, cli, monkeypatc
     if verb == "resume":  # The command first looks the run up.
         monkeypatch.setattr("deckopt.runner.store.find_run", lambda _: Unfinished)
     with pytest.raises(CalledError):
-        layout.run_job(verb, "my list.txt", filled.options(), print)
+        layout.call_command(verb, "my list.txt", filled.options(), print)
     with pytest.raises(CalledError):
         cli(*shlex.split(filled.command)[1:])
     assert calls[0] == calls[1]
@@ -55,6 +55,13 @@ def test_a_full_form_makes_the_call_that_its_command_makes(verb, cli, monkeypatc
 
 class Unfinished:
     finished = False
+
+
+def test_a_form_takes_its_defaults_from_the_help():
+    fields = {field.key: field for field in job("tune").fields}
+    defaults = [fields[key].default for key in ("top", "method", "life_price", "mulligan")]
+    assert defaults == ["10", "auto", "1", "london"]
+    assert fields["add"].help.endswith("Put ; between several.")
 
 
 def test_a_needed_field_is_named():

@@ -2,8 +2,10 @@
 
 import time
 
+import pytest
+
 import deckopt
-from deckopt.dashboard.screen import status_line
+from deckopt.dashboard.frame import status_line
 from tests import toys
 
 
@@ -59,3 +61,22 @@ def test_an_exact_finish_does_not_count_down_the_games_that_were_left():
     finishing = [status_line(event, 1.0) for event in events if event.stage == "confirming"]
     assert finishing
     assert not any(" left" in line for line in finishing)
+
+
+def test_a_stop_has_a_result_though_the_machine_has_become_busy():
+    is_busy = []
+
+    class Starved(toys.Bowl):
+        def sample(self, decks, seed, games):
+            time.sleep(0.5 * (bool(is_busy) and len(games) > 1000))
+            return super().sample(decks, seed, games)
+
+    def stop(progress):
+        if progress.leaders and not is_busy:
+            is_busy.append(True)
+            raise KeyboardInterrupt
+
+    options = {"method": "sample", "games": 10**9, "workers": 1, "store": False, "top": 2}
+    with pytest.raises(deckopt.Interrupted) as caught:
+        deckopt.run(toys.study(), objective=Starved(), searcher="race", on_progress=stop, **options)
+    assert len(caught.value.result.results[0].ranking) == 2

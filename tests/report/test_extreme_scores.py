@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import deckopt
-from deckopt.dashboard.screen import Screen, status_line
+from deckopt.dashboard.frame import Frame, status_line
 from deckopt.report import outcomes
 from deckopt.report.render import exports, terminal
 from tests.toys import Bowl, counts, study
@@ -29,7 +29,7 @@ class Scaled(deckopt.Objective):
 
 def watch(progress):
     status_line(progress, 1)
-    Screen(80, 24).draw(progress, 1)
+    Frame(80, 24).draw(progress, 1)
 
 
 def show_everywhere(outcome, folder):

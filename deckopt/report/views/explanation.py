@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from deckopt.document import Answer, Block, Cell, Document, Dot, Intervals, Scatter, Table
+from deckopt.document import Answer, Block, Cell, Column, Document, Dot, Intervals, Scatter, Table
 from deckopt.report.formatting import counted, duration, rounded, setting_cell
 from deckopt.report.views import goal
 from deckopt.report.views.deck_columns import WIDTH, Series, spelled, tabulate, width_of
@@ -272,3 +272,17 @@ def _digits(found: Explanation) -> str:
     if not size:
         return _score(found).digits(size, finest or 1e-2)
     return _score(found).digits(size, min(max(finest, size * 1e-6), size * 1e-2))
+
+
+def swap_list(swaps: Sequence[Swap], score: Score) -> Table:
+    """For any one deck of a ranking."""
+    margin = max(swap.high - swap.change for swap in swaps)
+    digits = score.digits(1, margin or max(abs(swap.change) for swap in swaps) / 100)
+    rows = [
+        (swap.cut or "nothing", swap.add or "nothing", swap.change, "no" * (swap.meets is False))
+        for swap in swaps
+    ]
+    columns = [Column("Cut"), Column("Add"), Column(score.name, f"+{digits}"), Column("Meets")]
+    used = 4 if any(row[3] for row in rows) else 3
+    caption = f"Each is within ±{margin:{digits}}, with 95 % confidence." * bool(margin)
+    return Table("", columns[:used], [row[:used] for row in rows], caption)

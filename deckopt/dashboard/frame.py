@@ -77,7 +77,7 @@ def _work(progress: Progress) -> list[str]:
     return facts
 
 
-class Screen:
+class Frame:
     def __init__(
         self, width: int, height: int, encoding: str = "utf-8", is_full: bool = False
     ) -> None:
