@@ -33,7 +33,7 @@ from deckopt.cards.effects.rules_text import describe
 from deckopt.cards.load import find_cards
 from deckopt.cards.names import front_name
 from deckopt.cards.ratings import PLAY_WEIGHT, read_ratings
-from deckopt.decklists.build import LANDS, SIZE, budget
+from deckopt.decklists.build import LANDS, SIZE, budget, most_lands
 from deckopt.objectives.objective import Deck, Setup
 from deckopt.objectives.real.pool.colours import PAIRS
 from deckopt.objectives.real.pool.objective import PoolValue
@@ -103,8 +103,8 @@ class Cards:
 def first_build(objective: PoolValue, games: int | None = None) -> Deck:
     """The search of `deckopt build --top 1`, without its report."""
     setup, pool = objective.setup, objective.pool
-    most_lands = max(LANDS[1], SIZE - max(pool.most @ pool.castable(pair) for pair in PAIRS))
-    lands = Limit((1 * pool.is_land).tolist(), LANDS[0], int(most_lands))
+    most = most_lands([*zip(objective.behaviours, setup.most, strict=True)])
+    lands = Limit((1 * pool.is_land).tolist(), LANDS[0], most)
     space = DeckSpace(setup.cards, setup.least, setup.most, setup.sizes, [lands])
     plan = Plan(objective, space, exact=False, top=1, games=games or budget(len(setup.cards)))
     with closing(Workers(1)) as workers:

@@ -64,9 +64,9 @@ class Ratings(NamedTuple):
         if 2 * len(listed) < min(len(names), len(self.scores)):
             stranger = next(name for name in names if name not in listed)
             raise InputError(
-                f"{self.source} has only {len(listed)} of the pool's {len(names)} cards: it lacks "
-                f"{quoted(stranger)}, for one. It seems to be for another set. Give this set's "
-                "ratings, or none."
+                f"{self.source} has {f'only {len(listed)}' if listed else 'none'} of the pool's "
+                f"{len(names)} cards: it lacks {quoted(stranger)}, for one. It seems to be for "
+                "another set. Give this set's ratings, or none."
             )
         return {name: s for name in listed if (s := self.scores[_key(name)]) is not None}
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,12 @@ import numpy as np
 from deckopt import limits
 from deckopt.cards.card import BASIC_TYPES, COLOURS
 from deckopt.cards.decklist import Decklist, arena_name, arena_text
+from deckopt.cards.effects.behaviour import Behaviour
 from deckopt.cards.effects.symbols import ANY_COLOUR
 from deckopt.cards.ratings import read_ratings
 from deckopt.cards.real_deck import RealDeck
 from deckopt.errors import InputError, shown
-from deckopt.objectives.real.pool.colours import PAIRS, can_cast
+from deckopt.objectives.real.pool.colours import can_cast
 from deckopt.objectives.real.pool.objective import RATING, PoolValue
 from deckopt.results import Build, Ranking
 from deckopt.runner.request import CardPool, Request
@@ -32,6 +34,7 @@ _TOP = 3
 _ON_A_DECK = re.compile(
     "^The (deck|sideboard)'s size|commander"
 )  # Notes that a pool does not need.
+_BY_COLOURS = "Converge|Domain|Sunburst"
 _GAMES_A_KIND = 12_000
 
 
@@ -61,6 +64,13 @@ def building(
     for name, counts in _ranges(real, pool, spells, _locked(real, pool, lock), colours).items():
         cards[name]["count"] = counts
     remarks = [] if ratings is None else [_rate(cards, ratings)]
+    if greedy := [
+        n for n in spells if re.search(_BY_COLOURS, real.card(n).faces[0].oracle_text or "")
+    ]:
+        remarks.append(
+            "These gain with each colour of the deck, which the score does not know, so they are "
+            f"worse than their rating in two colours: {'; '.join(greedy)}."
+        )
     deck: TomlTable = {"size": SIZE, "cards": cards}
     deck["limits"] = [_land_limit(real, cards, spells, lands)]
     if _is_built(real):
@@ -105,11 +115,20 @@ def _land_limit(
                 f"within {fewest_possible} to {most_possible}."
             )
         return {"cards": lands, "min": low, "max": high}
-    behaviours = {name: real.behaviour(name) for name in spells}
-    in_a_pair = max(sum(most[n] for n in spells if can_cast(behaviours[n], p)) for p in PAIRS)
+    usual = most_lands([(real.behaviour(name), most[name]) for name in spells])
     own = [sum(real.counts.get(name, 0) for name in lands)] * _is_built(real)
-    high = max(LANDS[1], SIZE - in_a_pair, fewest_possible, *own)
+    high = max(usual, fewest_possible, *own)
     return {"cards": lands, "min": min(LANDS[0], most_possible, *own), "max": high}
+
+
+def most_lands(spells: Sequence[tuple[Behaviour, int]]) -> int:
+    """One more than usual if no two colours have spells enough. Beyond that, a third must help."""
+
+    def short_with(count: int) -> int:
+        sets = ("".join(each) for each in combinations(ANY_COLOUR, count))
+        return SIZE - max(sum(n for card, n in spells if can_cast(card, each)) for each in sets)
+
+    return max(LANDS[1], min(short_with(2), LANDS[1] + 1), short_with(3))
 
 
 def _is_built(real: RealDeck) -> bool:

@@ -8,8 +8,9 @@ import pytest
 
 import deckopt
 from deckopt.cards.card import BASIC_TYPES
+from deckopt.cards.effects.behaviour import described
 from deckopt.cards.load import load_decklist
-from deckopt.decklists.build import budget
+from deckopt.decklists.build import budget, most_lands
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POOL, CARDS = EXAMPLES / "pool.txt", EXAMPLES / "cards.jsonl"
@@ -152,3 +153,8 @@ def test_mistakes_are_explained(cli, arguments, message):
 def test_a_pool_too_small_for_a_deck_is_refused():
     with pytest.raises(deckopt.InputError, match="4 spells, which is too few"):
         quickly({"Thragtusk": 4, "Forest": 40})
+
+
+@pytest.mark.parametrize(("copies", "lands"), [(12, 17), (11, 18), (8, 18), (7, 19)])
+def test_a_short_pool_takes_a_third_colour_before_a_nineteenth_land(copies, lands):
+    assert most_lands([(described("", {"cost": colour}), copies) for colour in "WUBRG"]) == lands

@@ -25,10 +25,10 @@ def document(result: Result) -> Document:
         "This run is unfinished, so these are the best builds so far." * (not result.finished),
         point.summary,
     )
-    blocks: list[Block] = [answer, _overview(result), _in_full(first), *point.tables]
+    blocks: list[Block] = [answer, *result.notes, _overview(result), _in_full(first), *point.tables]
     blocks += [_changes(first, each) if each.baseline else _in_full(each) for each in others]
     method = run.method_text([point]).replace("ColourPairs", "colour-pair")
-    blocks += [_curves(result.builds), *result.notes, f"{_MEANING}\n{method}"]
+    blocks += [_curves(result.builds), f"{_MEANING}\n{method}"]
     title = result.title + " (unfinished)" * (not result.finished)
     files = {".txt": first.decklist}
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)

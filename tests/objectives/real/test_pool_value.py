@@ -57,12 +57,25 @@ def test_a_splash_has_a_price_even_with_perfect_mana(bind, monkeypatch, third, w
     assert free - priced == pytest.approx(2 * weight * FITTED.splash)
 
 
-def test_a_rating_counts_for_more_with_each_colour(bind):
-    costs = "{3}", "{2}{W}", "{1}{W}{W}", "{2}{W/U}", "{1}{W}{U}", "{W}{U}{B}"
-    own = {f"Spell {cost}": {"cost": cost, "rating": 0} for cost in costs}
-    objective, _ = bind(dict.fromkeys(own, 4) | {"Plains": 16}, PoolValue, own)
-    deviations = np.log(np.array(objective.worths[:6]) / 3) / FITTED.slope
-    assert deviations == pytest.approx(FITTED.gold * np.array([-1, 0, 0, 0, 1, 1]))
+@pytest.mark.parametrize(
+    ("cost", "shift"),
+    [
+        *((cost, -1) for cost in ("{3}", "{2}{C}")),
+        *((cost, 0) for cost in ("1WW", "{2}{W/U}", "1W{W/U}", "{3}{B/P}", "{2/W}{2/B}{2/G}")),
+        *((cost, 1) for cost in ("1WU", "WUB")),
+    ],
+)
+def test_a_gold_card_is_rated_up_and_a_colourless_one_down(bind, cost, shift):
+    own = {"Rated": {"cost": cost, "rating": 0}, "Unrated": {"cost": cost}}
+    objective, _ = bind(dict.fromkeys(own, 4) | {"Plains": 32}, PoolValue, own)
+    deviations = np.log(np.array(objective.worths[:2]) / 3) / FITTED.slope
+    assert deviations == pytest.approx([FITTED.gold * shift, -1])
+
+
+def test_with_no_ratings_a_colourless_spell_is_worth_less(bind):
+    own = {"Trinket": {"cost": "{3}"}, "Trick": {"cost": "{2}{W}"}}
+    objective, _ = bind(dict.fromkeys(own, 4) | {"Plains": 32}, PoolValue, own)
+    assert objective.worths[0] < objective.worths[1]
 
 
 def test_a_free_mulligan_helps(bind):

@@ -77,10 +77,12 @@ class PoolValue(RealCards):
     def _ratings(self) -> list[float]:
         if known := self.known_ratings:
             return [
-                worth.in_its_colours(card, known.get(name, worth.UNRATED), self.constants)
+                worth.in_its_colours(card, known[name], self.constants)
+                if name in known
+                else worth.UNRATED
                 for name, card in zip(self.cards, self.behaviours, strict=True)
             ]
-        return [worth.NO_CREATURE * ("creature" not in card.words) for card in self.behaviours]
+        return [worth.without_ratings(card, self.constants) for card in self.behaviours]
 
     def splash_prices(self, decks: Decks) -> Scores:
         """What each deck pays in every game for its spells of a third colour.

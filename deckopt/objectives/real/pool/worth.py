@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from deckopt.cards.effects.behaviour import Behaviour
-from deckopt.cards.effects.symbols import Mana, read_cost
+from deckopt.cards.effects.symbols import ANY_COLOUR, Mana, read_cost
 
 
 class Constants(NamedTuple):
@@ -47,9 +47,12 @@ def in_its_colours(card: Behaviour, rating: float, constants: Constants) -> floa
     A gold card earned its rating in spite of its colours, and suits the plan of its pair. One of
     no colour earned it by fitting anywhere.
     """
-    if not (costs := costs_of(card)):
-        return rating
-    return rating + constants.gold * (min(_colour_count(costs[0]), 2) - 1)
+    return rating + constants.gold * (_is_gold(card) - _is_colourless(card))
+
+
+def without_ratings(card: Behaviour, constants: Constants) -> float:
+    """A spell of no colour is weaker for its cost, or else every deck would play it."""
+    return NO_CREATURE * ("creature" not in card.words) - constants.gold * _is_colourless(card)
 
 
 def quality(card: Behaviour, rating: float, constants: Constants) -> float:
@@ -77,13 +80,21 @@ def splash_weight(card: Behaviour, main: str) -> int:
     lacking = (sum(bool(s) and s.isdisjoint(main + "C") for s in cost) for cost in costs)
     if not (symbols := min(lacking, default=0)):
         return 0
-    is_gold = _colour_count(costs[0]) > 1  # It is away from the pair that it was made for.
+    is_gold = _is_gold(card)  # It is away from the pair that it was made for.
     return symbols**2 + is_gold + max(_LATE - len(costs[0]), 0) * ("creature" in card.words)
 
 
-def _colour_count(cost: Mana) -> int:
-    """A hybrid symbol counts as one colour."""
-    return len({symbol for symbol in cost if symbol})
+def _is_gold(card: Behaviour) -> bool:
+    """No single colour can pay for it."""
+    return bool(card.costs) and not any(
+        all(not symbol or symbol & {colour, "C"} for symbol in cost)
+        for cost in card.costs
+        for colour in ANY_COLOUR
+    )
+
+
+def _is_colourless(card: Behaviour) -> bool:
+    return bool(card.costs) and {*"".join(card.printed_costs).upper()}.isdisjoint(ANY_COLOUR)
 
 
 def _owed_to_mana(card: Behaviour) -> float:
