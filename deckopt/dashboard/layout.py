@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from rich.cells import cell_len
@@ -13,7 +14,7 @@ from deckopt.document import Answer, Bars, Block, Document, Table, Tree
 from deckopt.errors import InputError
 from deckopt.presentable import Presentable
 from deckopt.report.formatting import cell_texts, numeric_columns
-from deckopt.report.render.exports import Framing
+from deckopt.report.render.exports import Framing, write
 from deckopt.report.views import explanation, ranking, sweep
 from deckopt.report.views.scores import Score
 from deckopt.results import Interrupted, Listener, Ranking, Result
@@ -134,8 +135,10 @@ def lay_out(outcome: Presentable) -> Layout:
     return Layout(outcome, document, pages)
 
 
-def export(outcome: Presentable, path: str, framing: Framing) -> None:
-    outcome.export(path, plot=framing.plot, size=framing.size)
+def export(outcome: Presentable, decklist: str, path: str, framing: Framing) -> None:
+    """As the outcome's own `export`, but with the list that is under the cursor."""
+    files = {".txt": decklist} if decklist else {}
+    write(replace(outcome.to_document(), files=files), Path(path), framing)
 
 
 def swaps(

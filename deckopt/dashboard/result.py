@@ -272,7 +272,8 @@ class ResultScreen(Screen[None]):
         for read in (self.activity.source, *map(self.activity.options.get, _READ_FILES)):
             if read and _is_same_file(path, read):
                 raise InputError(f"{path} is what this job read. Choose another name.")
-        call = Call("deckopt.dashboard.layout:export", self._shown.outcome, path, framing)
+        _, decklist = self._shown.decklist(self._place)
+        call = Call("deckopt.dashboard.layout:export", self._shown.outcome, decklist, path, framing)
         await self.app.processes.make(call)
 
 

@@ -274,6 +274,9 @@ async def test_the_list_is_that_of_the_build_under_the_cursor(processes):
         await user.sees("Build 2")
         await user.press("y")
         assert user.app.clipboard == second.decklist != first.decklist
+        await user.press("e", "enter")
+        await user.sees("Wrote")
+    assert next(Path().glob("*-report.txt")).read_text() == second.decklist
 
 
 @driven
