@@ -29,7 +29,8 @@ DEFAULT_GAMES = 400_000
 _FEWEST_GAMES, _SECONDS = 50_000, 3  # A list with slow games gets fewer.
 _SURVEY_GAIN = 5  # A survey is about this much quicker than playing every game.
 _SIDE_GAMES = 50_000  # The same, for the other chances.
-_FEW_GAMES = 10_000  # With a survey, for the colours' losses and for life.
+# With a survey: for the colours' losses, the land drops and the turn before; and for life.
+_FEW_GAMES, _FEW_HANDS = 7_500, 10_000
 _SURVEY_TASK = 65_536  # Games. Each task plays one of every cell, so they must not be short.
 LIFE_TURNS = EARLY_GAME  # In which life and tapped lands count.
 TOTALS = ("on_curve", "mulligan_rate", "life_lost", "turns_held_back")
@@ -111,6 +112,7 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
         self._sides, self._games, self._is_survey, self._seed = sides, games, is_survey, seed
         self._side_games = min(games, _SIDE_GAMES)
         self._counted_games = _FEW_GAMES if is_survey else self._side_games
+        self._hands = _FEW_HANDS if is_survey else self._side_games
         self._speed = sides[0][0].games_per_second()
         self.meter, self.stage = meter, "compiling"
 
@@ -130,7 +132,7 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
 
     def progress(self) -> dict[str, Any]:
         sides = len(self._sides)
-        budget = sides * (self._games + (1 + sides) * self._counted_games)
+        budget = sides * (self._games + self._counted_games + sides * self._hands)
         budget = max(budget, self.meter.games)  # A survey deals as many as it finds that it needs.
         return {"budget": budget, "fraction": self.meter.games / budget}
 
@@ -141,7 +143,7 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
         return self._chances(targets, deck, self._counted_games, FullSurvey)
 
     def play_hands(self, targets: Targets, deck: Deck) -> Scores:
-        games = range(self._counted_games)
+        games = range(self._hands)
         sums = self._summed(Targets.play_hands, targets, (deck,), games)
         return np.array([each / len(games) for each in sums])
 

@@ -79,6 +79,12 @@ def has_colour(sets: int, colour: int) -> int:
 
 
 @inlined
+def colours_alone(sets: int) -> int:
+    """A bit for each colour that `has_colour`."""
+    return sets >> 1 & 3 | sets >> 2 & 4 | sets >> 5 & 8 | sets >> 12 & 16 | sets >> 27 & 32
+
+
+@inlined
 def one(sets: int) -> Tally:
     return sets, 0, 0, 0
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 
 from deckopt import limits
@@ -64,6 +65,11 @@ class Encoding:
         self.game.rows = len(own)
         self.game.changes_lands = any(card.reflects or card.lands_make for card in cards)
 
+    def __copy__(self) -> "Encoding":
+        twin = object.__new__(Encoding)
+        vars(twin).update(vars(self), game=copy(self.game))
+        return twin
+
     @property
     def has_ramp(self) -> bool:
         """Whether anything gives more mana than one land a turn does."""
@@ -122,6 +128,7 @@ class Encoding:
 
     def _add_spell(self, card: Played, row: Card, price: Mana) -> None:
         row.cost = self.add_costs([price])[0]
+        row.needed_sets = matching.above_zero(self.game.costs[row.cost].need)
         if card.helps and (row.gain or card.land_drops):
             at_once = row.untapped.test != state.NEVER and row.gain > len(price)
             row.help = state.PAYS_FOR_ITSELF if at_once or card.is_ritual else state.GIVES_MANA

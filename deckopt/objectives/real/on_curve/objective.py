@@ -1,5 +1,6 @@
 """The objective `on-curve`. It loads its kernel only when it plays."""
 
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -90,6 +91,7 @@ class OnCurve(RealCards):
         """Take the usual costs from this mix of the cards, and not from the user's list."""
         vars(self)["_costs"] = UsualCosts(self.played, [*shares, *[1] * len(self.outside)])
         vars(self).pop("usual_costs", None)
+        vars(self).pop("_encoding", None)
 
     @cached_property
     def castings(self) -> list[Casting]:
@@ -175,7 +177,11 @@ class OnCurve(RealCards):
         self.targets.take_slots([sum(first.listed[:at]) for at in places], counts)
 
     def encoding(self) -> "Encoding":
-        """The cards and the rules, as the kernel reads them."""
+        """The cards and the rules, as the kernel reads them. The caller may add to it."""
+        return copy(self._encoding)
+
+    @cached_property
+    def _encoding(self) -> "Encoding":
         from deckopt.objectives.real.on_curve.encoding import Encoding
 
         encoding = Encoding(self.played, self.usual_costs, self.table_size)

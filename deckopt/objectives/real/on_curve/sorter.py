@@ -7,7 +7,7 @@ from operator import or_
 
 from deckopt.objectives.real.on_curve.strata import deals_lands_alike
 from deckopt.sim.jit.structs import zeroed
-from deckopt.sim.real.matching import COLOURS, GENERIC, has_colour
+from deckopt.sim.real.matching import GENERIC, above_zero, colours_alone
 from deckopt.sim.real.on_curve import sketch as rough
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.cells import HELPER_SIGNS, RUN, Question, Sorter
@@ -51,7 +51,7 @@ class _Deck:
         self._checked = [game.checked[check] for check in range(state.CHECKS)]
         pieces = [kind for kind, card in self._cards.items() if card.is_land and card.assembles]
         self.pieces = sorted(pieces, key=lambda kind: -self._amount(self._cards[kind]))[:PIECES]
-        self.colours_of_set = reduce(or_, (_colours(game.cards[k].sets) for k in self.pieces), 0)
+        self.colours_of_set = reduce(or_, (colours_alone(game.cards[k].sets) for k in self.pieces), 0)
         helpers = {k: c.helper for k, c in self._cards.items() if c.helper != state.NONE}
         self._helpers = {kind: game.cards[use] for kind, use in helpers.items()}
         self._lands = {
@@ -100,7 +100,7 @@ class _Deck:
             return
         sets, mana = self._uses_for(target.types, target.turn == 1)
         need = self._game.costs[target.first_cost].need
-        for colours in _places(need[0] | need[1] | need[2] | need[3]):
+        for colours in _places(above_zero(need)):
             count = sum((word >> colours & 1) << digit for digit, word in enumerate(need))
             yield frozenset(kind for kind in sets if sets[kind] >> colours & 1), count
         if not all(mana.values()):
@@ -183,12 +183,12 @@ class _Deck:
             | (source.is_fleeting or card.bounces or source.pay != 0) << rough.ODD
             | (card.finds_play > 0) << rough.FETCHES
         )
-        glance.colours, glance.best_checks = _colours(card.best_sets), card.best_checks
+        glance.colours, glance.best_checks = colours_alone(card.best_sets), card.best_checks
         glance.sure_checks = self._checks(card.sets) if card.mode_count == 1 else 0
         glance.pieces = 1 << self.pieces.index(kind) if kind in self.pieces else 0
         test = (card.finds_untapped if card.finds_play else card.untapped).test
         turns = _EVERY_TURN if test == state.ALWAYS else card.untapped_turns & _EVERY_TURN
-        if colours := _colours(card.untapped_sets):
+        if colours := colours_alone(card.untapped_sets):
             glance.untapped = (
                 colours << rough.ANY_TURN
                 | colours * (turns >> 1 & 1 or test == state.IN_HAND) << rough.FIRST_TURN
@@ -204,7 +204,7 @@ class _Deck:
         helper.filters = max((source.uses for source in sources if source.pay), default=0)
         if not helper.filters:
             sets = reduce(or_, (source.possible_sets for source in sources), 0)
-            helper.gives.colours, helper.gives.best_checks = _colours(sets), self._checks(sets)
+            helper.gives.colours, helper.gives.best_checks = colours_alone(sets), self._checks(sets)
         if card.finds_hand:
             helper.gives.counts = card.finds_hand << rough.DROPS
             helper.gives.untapped = _EVERY_TURN << rough.PERHAPS | helper.gives.colours
@@ -226,10 +226,6 @@ def _preference(card: Card) -> tuple[int, bool, int]:
 
 def _word(bits: Iterator[int]) -> int:
     return sum(bit << place for place, bit in enumerate(bits))
-
-
-def _colours(sets: int) -> int:
-    return _word(has_colour(sets, colour) for colour in range(COLOURS))
 
 
 def _places(word: int) -> Iterator[int]:

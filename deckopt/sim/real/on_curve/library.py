@@ -40,10 +40,11 @@ def study_list(game: Game, deck: NDArray[np.int64]) -> None:
                 if source.untapped.test != state.NEVER and not is_slow:
                     card.untapped_sets |= source.best_sets
     for colour in range(matching.COLOURS):
-        game.rarity[colour] = game.shuffle.size
+        without = game.shuffle.size
         for kind in range(game.kinds):
-            makes_it = matching.has_colour(game.cards[kind].best_sets, colour)
-            game.rarity[colour] -= deck[kind] * makes_it
+            without -= deck[kind] * matching.has_colour(game.cards[kind].best_sets, colour)
+        for others in range(1 << colour):
+            game.rarity[1 << colour | others] = max(game.rarity[others], without)
 
 
 @routine

@@ -5,8 +5,7 @@ the battlefield and what is left in the library, but not in what order.
 """
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
-from deckopt.sim.real import matching
-from deckopt.sim.real.matching import Tally, above_zero, helps, less, one, worst
+from deckopt.sim.real.matching import Tally, above_zero, colours_alone, helps, less, one, worst
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.board import (
     clear,
@@ -106,16 +105,12 @@ def appeal(game: Game, source: Source, types: int, view: Outlook) -> int:
     """
     worst_now, worst_later, short_later, wanted_types = view
     sets = planned(source, types)
-    rarity = 0
-    for colour in range(matching.COLOURS if short_later else 0):
-        is_wanted = matching.has_colour(sets & short_later, colour)
-        rarity = max(rarity, game.rarity[colour] * is_wanted)
     return (
         count_bits(source.types & game.sought_types & ~game.types) << 20
         | helps(sets, worst_later) << 19
         | helps(sets, worst_now) << 18
         | count_bits(sets & short_later) << 11
-        | rarity << 3
+        | game.rarity[colours_alone(sets & short_later)] << 3
         | (source.types & wanted_types != 0) << 2
         | min(source.amount, 3)
     )
@@ -126,7 +121,7 @@ def best_mode(game: Game, card: Card, modes: tuple[int, int], view: Outlook, typ
     """The open mode that appeals most, or -1. Mana for a spell in hand breaks a tie."""
     wanted = 0
     for place in range(game.spell_count):
-        wanted |= above_zero(game.costs[game.cards[game.spells[place]].cost].need)
+        wanted |= game.cards[game.spells[place]].needed_sets
     choice, best = -1, -1
     for mode in range(modes[0], modes[1]):
         source = game.sources[card.modes[mode]]

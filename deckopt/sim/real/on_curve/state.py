@@ -109,6 +109,7 @@ class Card:
     rank: int  # Spells are held in this order: blanks, then the most expensive.
     cost: int  # In `Game.costs`: what the deck usually pays for it, or `NONE`,
     first_turn: int  # and no sooner than this.
+    needed_sets: int  # Those that the cost needs.
     worth: float  # Of casting it.
     help: int
     gain: int  # The mana that it adds to later turns.
@@ -232,7 +233,7 @@ class Game:
 
     # The deck.
     has_boosts: bool  # Some card is more than a plain land or a blank.
-    rarity: Annotated[Array[int], COLOURS]  # By colour: the cards that do not make it.
+    rarity: Annotated[Array[int], 1 << COLOURS]  # By colours: the most cards that lack one of them.
     copy_at: Annotated[Array[Byte], ROOM]  # By slot: which copy of its kind it is.
 
     # One shuffle, and the hand that was kept.
