@@ -110,12 +110,20 @@ class DoubleSample:
         self.se = np.sqrt(if_all + skipped + 1 / by_figure(total) ** 2)
 
         between = (if_all * self.games - by_figure(weights * dealt * in_cell)).clip(0)
-        doubt = (won + _DOUBT) * (total - won + _DOUBT) / (total + 2 * _DOUBT) ** 2
+        doubt = self._doubt(cells)
         spread = by_figure(weights * dealt * np.sqrt(doubt))
         best = self._thinning(between.clip(_LEAST_VARIANCE), spread)[figures] / np.sqrt(doubt)
         periods = 2 ** np.log2(best.clip(1, _LONGEST_PERIOD)).round()
         self.periods.ravel()[cells] = periods
         self._variance = between + by_figure(weights * dealt * in_cell * periods)
+
+    def _doubt(self, cells: Integers) -> Floats:
+        """The variance to expect in each. Where games are few, other figures' like cells help."""
+        total, places = self._played[cells], cells % self.periods[0].size
+        upsets = np.minimum(self._won[cells], total - self._won[cells])
+        usual = (np.bincount(places, upsets) + _DOUBT) / (np.bincount(places, total) + 2 * _DOUBT)
+        rate: Floats = (upsets + 1) / (total + 1 / usual[places])
+        return rate * (1 - rate)
 
     def _thinning(self, between: Floats, spread: Floats) -> Floats:
         """By figure, the best period for a cell, times the standard deviation within it.

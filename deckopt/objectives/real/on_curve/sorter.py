@@ -51,7 +51,9 @@ class _Deck:
         self._checked = [game.checked[check] for check in range(state.CHECKS)]
         pieces = [kind for kind, card in self._cards.items() if card.is_land and card.assembles]
         self.pieces = sorted(pieces, key=lambda kind: -self._amount(self._cards[kind]))[:PIECES]
-        self.colours_of_set = reduce(or_, (colours_alone(game.cards[k].sets) for k in self.pieces), 0)
+        self.colours_of_set = reduce(
+            or_, (colours_alone(game.cards[k].sets) for k in self.pieces), 0
+        )
         helpers = {k: c.helper for k, c in self._cards.items() if c.helper != state.NONE}
         self._helpers = {kind: game.cards[use] for kind, use in helpers.items()}
         self._lands = {
