@@ -25,7 +25,7 @@ from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.mana import DEFAULT_GAMES, check_mana
 from deckopt.objectives.objective import Setup
 from deckopt.objectives.real.on_curve.objective import OnCurve
-from deckopt.objectives.real.on_curve.survey import Survey
+from deckopt.objectives.real.on_curve.survey import QuickSurvey
 from deckopt.objectives.real.whole.objective import DiscountIndex, KillTurn
 from tests.objectives.real.exact import best_play, karsten
 
@@ -114,7 +114,7 @@ def _surveys(objective: OnCurve, deck: np.ndarray) -> np.ndarray:
     """Many of the default size, since one long survey would hide the bias of stopping early."""
     chances, games = [], 0
     while games < BIAS_GAMES:
-        survey = Survey(objective.targets, deck, DEFAULT_GAMES)
+        survey = QuickSurvey(objective.targets, deck, DEFAULT_GAMES)
         while dealt := survey.next_round():
             survey.add(*survey.play(len(chances), dealt))
         found = survey.chances()

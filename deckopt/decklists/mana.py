@@ -15,7 +15,7 @@ from deckopt.document import Table
 from deckopt.objectives.objective import Deck, Scores
 from deckopt.objectives.real.on_curve.castability import Castability, castability
 from deckopt.objectives.real.on_curve.objective import OnCurve
-from deckopt.objectives.real.on_curve.survey import FullSurvey, Survey
+from deckopt.objectives.real.on_curve.survey import FullSurvey, QuickSurvey, Survey
 from deckopt.objectives.real.on_curve.targets import Chances, Counts, Targets
 from deckopt.results import Listener
 from deckopt.runner.meter import Meter
@@ -148,7 +148,11 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
         return np.array([each / len(games) for each in sums])
 
     def _chances(
-        self, targets: Targets, deck: Deck, games: int, kind: type[Survey] = Survey
+        self,
+        targets: Targets,
+        deck: Deck,
+        games: int,
+        kind: type[QuickSurvey | FullSurvey] = QuickSurvey,
     ) -> Chances:
         if not self._is_survey:
             counts = self._summed(Targets.count, targets, (deck,), range(games))

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from deckopt.stats.estimates import Floats, Integers
+from deckopt.stats.estimates import Floats
 
 _FEWEST_EXPECTED = 12  # Games. A stratum that may well stay empty would bring a bias.
+_TINY = np.finfo(float).tiny
 
 
 class PostStrata:
@@ -18,12 +19,13 @@ class PostStrata:
     """
 
     def __init__(
-        self, counts: Integers, chances: Floats, groups: Floats, is_first_known: bool
+        self, counts: Floats, chances: Floats, groups: Floats, is_first_known: bool
     ) -> None:
         figures, classes, strata, labels = counts.shape
         self._chances, self._groups = chances.reshape(figures, -1, classes * strata), groups
         self._known = int(is_first_known)
-        exact = (groups[:, np.newaxis] @ self._chances).reshape(figures, classes, strata)
+        self._exact = (groups[:, np.newaxis] @ self._chances)[:, 0]
+        exact = self._exact.reshape(figures, classes, strata)
         counts = counts.reshape(-1, labels)
         sizes = counts @ np.ones(labels)
         self._games = sizes.reshape(figures, -1).sum(axis=1)
@@ -35,7 +37,7 @@ class PostStrata:
         met = np.bincount(self._joins, exact.ravel(), exact.size) * (joined > 0)
         weights = met / met.reshape(figures, -1).sum(axis=1).repeat(classes * strata)
         self._used = np.flatnonzero(sizes)  # Most are empty.
-        self._counts, self._sizes = counts[self._used].astype(float), joined.clip(1)
+        self._counts, self._sizes = counts[self._used], joined.clip(1)
         self._weights = weights / self._sizes  # Of one game.
         self._figures = self._used // (classes * strata)
 
@@ -55,22 +57,22 @@ class PostStrata:
         within the labels is for the caller to add.
         """
         each, strata = values[self._figures], self._joins[self._used]
-        sums = np.bincount(strata, (self._counts * each).sum(axis=1), len(self._sizes))
+        own_sums = (self._counts * each).sum(axis=1)
+        sums = np.bincount(strata, own_sums, len(self._sizes))
         squares = np.bincount(strata, (self._counts * each**2).sum(axis=1), len(self._sizes))
         means = sums / self._sizes
         spread = (squares - sums * means).clip(0) * self._sizes / (self._sizes - 1).clip(1)
         of_strata = (self._weights**2 * spread).reshape(len(values), -1).sum(axis=1)
         by_group = (self._chances @ means[self._joins].reshape(len(values), -1, 1))[..., 0]
         counted, shares = by_group[:, self._known :], self._groups[:, self._known :]
-        counted -= ((counted * shares).sum(axis=1) / shares.sum(axis=1).clip(1e-300))[:, np.newaxis]
+        counted -= ((counted * shares).sum(axis=1) / shares.sum(axis=1).clip(_TINY))[:, np.newaxis]
         by_group[:, : self._known] = 0  # What is left of each is the luck in the groups' shares.
         of_groups = (by_group**2 * self._groups).sum(axis=1) / self._games
         variance: Floats = of_strata + of_groups
         if true_sums is not None:
-            joint = self._groups[..., np.newaxis] * self._chances
-            expected = (by_group[:, np.newaxis] @ joint)[:, 0] / joint.sum(axis=1).clip(1e-300)
+            expected = ((by_group * self._groups)[:, np.newaxis] @ self._chances)[:, 0]
+            expected /= self._exact.clip(_TINY)
             luck = means[self._joins].reshape(expected.shape) - expected
-            own = np.bincount(self._used, (self._counts * each).sum(axis=1), len(self._sizes))
-            rest = (true_sums - own).reshape(expected.shape)
-            variance -= 2 * (luck * rest).sum(axis=1) / self._games**2
+            rest = true_sums - np.bincount(self._used, own_sums, len(self._sizes))
+            variance -= 2 * (luck * rest.reshape(luck.shape)).sum(axis=1) / self._games**2
         return variance

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from deckopt.objectives.real.on_curve.objective import OnCurve
+from deckopt.objectives.real.on_curve.survey import QuickSurvey
 from deckopt.objectives.real.whole.objective import BoardMana, DiscountIndex, KillTurn
 from tests.objectives.real.described import OWN, TRON
 from tests.tricky_cards import TRICKY
@@ -26,6 +27,12 @@ assert isinstance(below, types.FunctionType)
 cases = pickle.load(sys.stdin.buffer)
 played = [(one.sample(deck[None], 9, games), one.replay(deck, 9, 0)) for one, deck, games in cases]
 pickle.dump(played, sys.stdout.buffer)
+"""
+SURVEY = """
+import pickle, sys
+
+surveys = pickle.load(sys.stdin.buffer)
+pickle.dump([survey.play(9, range(25)) for survey in surveys], sys.stdout.buffer)
 """
 
 
@@ -46,6 +53,22 @@ def test_real_cards_score_the_same_as_when_compiled(bind, known):
         assert scores.std() > 0
         assert np.array_equal(scores, objective.sample(deck[None], 9, games))
         assert replay == objective.replay(deck, 9, 0)
+
+
+def test_a_survey_sorts_and_plays_the_same_as_when_compiled(bind):
+    tricky = {card["name"].split(" // ")[0]: 1 for card in TRICKY} | {"Island": 6, "Forest": 6}
+    tron = dict.fromkeys(["Urza's Mine", "Urza's Power Plant", "Urza's Tower", "Ponder"], 4)
+    tron |= {"Expedition Map": 4, "Chromatic Star": 6, "Island": 6, "{7}": 4, "{5}{U}": 4}
+    surveys = []
+    for counts in (dict.fromkeys(list(tricky)[::5], 2) | {"Forest": 9}, tron):
+        objective, deck = bind(counts)
+        surveys.append(QuickSurvey(objective.targets, deck, 1))
+        surveys[-1].next_round()
+    command = [sys.executable, "-W", "error::RuntimeWarning", "-c", SURVEY]
+    played = pickle.loads(subprocess.check_output(command, input=pickle.dumps(surveys), env=PLAIN))
+    for survey, tallies in zip(surveys, played, strict=True):
+        assert all(map(np.array_equal, tallies, survey.play(9, range(25))))
+        assert tallies[0].any()
 
 
 def test_random_lists_keep_every_card_pay_every_mana_and_never_see_the_library(bind):

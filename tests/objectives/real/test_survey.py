@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
 
-from deckopt.objectives.real.on_curve.survey import FullSurvey, Survey
-from deckopt.objectives.real.on_curve.targets import Chances
+from deckopt.cards.effects.usual_costs import Casting
+from deckopt.objectives.real.on_curve.sorter import new_sorter
+from deckopt.objectives.real.on_curve.strata import Strata
+from deckopt.objectives.real.on_curve.survey import FullSurvey, QuickSurvey
+from deckopt.objectives.real.on_curve.targets import Chances, Target, Targets
+from deckopt.sim.real.on_curve.cells import VERDICTS
 from tests.objectives.real.exact import karsten
+from tests.tricky_cards import EVERY_CARD
 
 TRON = dict.fromkeys(["Urza's Mine", "Urza's Power Plant", "Urza's Tower", "Expedition Map"], 4)
 TRON |= {"Forest": 6, "Chromatic Star": 6, "Karn Liberated": 4, "{2}{G}": 28}
@@ -12,7 +17,7 @@ FLOW |= {"Preordain": 8, "Llanowar Elves": 2, "Sol Ring": 2, "{1}{W}{U}": 14, "{
 
 
 def surveyed(objective, deck, games, seed=0, plays_all=False):
-    survey = (FullSurvey if plays_all else Survey)(objective.targets, deck, games)
+    survey = (FullSurvey if plays_all else QuickSurvey)(objective.targets, deck, games)
     while dealt := survey.next_round():
         survey.add(*survey.play(seed, dealt))
     return survey.chances()
@@ -35,12 +40,13 @@ def test_the_stated_error_holds_its_rate_against_an_exact_value(bind):
 @pytest.mark.parametrize("cards", [TRON, FLOW])
 def test_the_stated_error_holds_its_rate_where_most_games_are_not_played(bind, cards):
     objective, deck = bind(cards)
-    found = [surveyed(objective, deck, 15_000, seed) for seed in range(50)]
+    found = [surveyed(objective, deck, 40_000, seed) for seed in range(60)]
     chances, se = np.array([(each.castable, each.se) for each in found]).swapaxes(0, 1)
     plain = counted(objective, deck, 250_000)
     is_open = (plain.castable > 0.02) & (plain.castable < 0.98)
     ratios = chances.std(axis=0, ddof=1)[is_open] / se.mean(axis=0)[is_open]
     assert ratios == pytest.approx(np.ones(is_open.sum()), abs=0.3)
+    assert ratios.mean() == pytest.approx(1, abs=0.2)
     margin = 4 * np.hypot(plain.se, se.mean(axis=0) / np.sqrt(len(found)))
     assert np.all(abs(chances.mean(axis=0) - plain.castable) <= margin)
 
@@ -64,6 +70,53 @@ def test_every_way_to_deal_gives_the_chances_of_plain_games(bind, more, options,
     assert found.every_drop == pytest.approx(plain.every_drop, abs=0.016)
     assert found.both == pytest.approx(plain.both, abs=0.016)
     assert found.mulligans == pytest.approx(plain.mulligans, abs=0.016)
+
+
+@pytest.mark.parametrize(
+    ("cards", "options"),
+    [
+        (TRON, {}),
+        (FLOW, {"mulligan": "paris", "start": "both"}),
+        (FLOW | {"{W}{U}{B}{R}{G}": 1, "Forest": 2, "{U}": 1}, {"players": 4}),
+        (FLOW, {"smoothing": "arena"}),
+        (FLOW | {"Shatterskull Smashing": 8}, {"smoothing": "arena"}),
+        ({"Island": 4, "Ponder": 4, "{9}{U}": 1, "{2}": 3}, {}),
+    ],
+)
+def test_each_stratum_comes_up_as_often_as_its_exact_chance(bind, cards, options):
+    objective, deck = bind(cards, **options)
+    targets, games = objective.targets, 2048
+    survey = QuickSurvey(targets, deck, games)
+    dealt = survey.next_round()
+    verdicts, *_, hands = map(sum, zip(*(survey.play(n, dealt) for n in range(20)), strict=True))
+    game = targets.studied(deck)
+    strata = Strata(game, new_sorter(game, targets.distinct, False), targets.distinct)
+    expected = hands.sum() * np.einsum("g,tgcs->tcs", strata.shares(hands), strata.chances)
+    found = verdicts.reshape(*expected.shape, VERDICTS).sum(axis=3)
+    assert expected.sum(axis=(1, 2)) == pytest.approx(hands.sum())
+    assert not found[expected < 1e-6].any()
+    assert np.all(abs(found - expected) <= 4.5 * np.sqrt(expected) + 3)
+
+
+def test_a_spell_is_never_early_without_ramp(bind):
+    """So `mana` need not play for that."""
+    early = [Target(Casting((f"{{{turn + 1}}}",), turn)) for turn in range(1, 6)]
+    with_ramp = []
+    for name in (card["name"].split(" // ")[0] for card in EVERY_CARD):
+        objective, deck = bind({"Forest": 8, "Island": 6, "Swamp": 4, "{2}": 8} | {name: 10})
+        encoding = objective.encoding()
+        with_ramp += [name] * encoding.has_ramp
+        assert encoding.has_ramp or not Targets(encoding, early).count(deck, 0, range(300))[1].any()
+    assert {"Sol Ring", "Llanowar Elves"} <= set(with_ramp)
+    assert not {"Ponder", "Scalding Tarn"} & set(with_ramp)
+
+
+@pytest.mark.parametrize("elves", [2, 5, 6, 7, 8, 14])
+def test_a_ramped_turn_is_the_one_that_all_its_games_would_give(bind, elves):
+    objective, deck = bind({"Forest": 26, "Llanowar Elves": elves, "{5}": 34 - elves})
+    sooner = [Target(Casting(("{5}",), turn)) for turn in (2, 3, 4)]
+    won = Targets(objective.encoding(), sooner).count(deck, 0, range(2**41, 2**41 + 4000)).castable
+    assert objective.castings[-1].turn == 5 - np.sum(won >= 2400)
 
 
 def test_what_is_sure_stays_sure_even_when_the_library_runs_out(bind):
