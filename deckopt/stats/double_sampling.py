@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from deckopt.stats.estimates import Floats, Integers
 from deckopt.stats.post_strata import PostStrata
 
-_FIRST_ROUND, _FEWEST_GAMES = 2048, 16_384
+_FIRST_ROUND, _FEWEST_GAMES = 2048, 6144
 _MOST_GROWTH = 7  # A round has at most this many times the games before it.
 _SPARE = 1.02  # Aiming a little beyond the margin usually saves a round.
 _LONGEST_PERIOD = 64

@@ -77,19 +77,23 @@ def new_facts(turns: int = state.EARLY_GAME) -> Scores:
 class Targets:
     def __init__(self, encoding: Encoding, targets: Sequence[Target]) -> None:
         families: dict[object, int] = {}
-        keys = []
+        keys, castings = [], {}
         for casting, words in targets:
             types, sought = encoding.restricted_types(words), encoding.sought_types(casting)
             colours = filter(None, casting.modes[0])
             family = families.setdefault((types, sought, *colours), len(families))
-            keys.append((family, casting.turn, types, casting._replace(uncounted="")))
-        distinct = sorted(dict.fromkeys(keys), key=lambda key: key[:2])
-        symbols = [coloured_symbols(casting.modes[0]) for *_, casting in distinct]
+            # Costs that are only written differently, like {X}{X} and {2}, are one target.
+            rest = casting._replace(costs=(), uncounted=""), casting.modes
+            keys.append((family, casting.turn, types, rest))
+            castings[keys[-1]] = casting
+        distinct = sorted(castings, key=lambda key: key[:2])
+        symbols = [coloured_symbols(castings[key].modes[0]) for key in distinct]
         checks = _add_checks(encoding.game, symbols)
-        for place, (family, turn, types, casting) in enumerate(distinct):
+        for place, key in enumerate(distinct):
+            casting = castings[key]
             span = encoding.add_costs(casting.modes)  # Refuses more targets than there is room for.
             row = encoding.game.targets[place]
-            row.family, row.turn, row.types = family, turn, types
+            row.family, row.turn, row.types = key[:3]
             row.first_cost, row.end_cost = span
             row.needs = encoding.condition(casting.needs or None)
             row.sought_types = encoding.sought_types(casting)
