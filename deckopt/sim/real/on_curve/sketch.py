@@ -1,7 +1,7 @@
 """A rough game, played once for many targets, to guess which of them will be castable.
 
-It counts where a line of play chooses and pays, and so takes a tenth of the time. `cells` sorts
-games by what it finds. A poor guess costs time, and nothing else.
+It counts where a line of play chooses and pays, and so takes a small part of the time. `cells`
+sorts games by what it finds. A poor guess costs time, and nothing else.
 """
 
 from typing import Annotated
