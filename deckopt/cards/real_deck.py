@@ -41,6 +41,7 @@ from deckopt.cards.names import letters
 from deckopt.errors import InputError, suggest
 
 _LIMITED_SIZE = 40
+_SPELLS_OF_EIGHTY = 44
 _COMMANDER_SIZES = range(98, 101)
 
 
@@ -121,8 +122,9 @@ class RealDeck:
         is_for_limited = self.size < _LIMITED_SIZE * 0.7 and len(self.counts) > self.size / 2
         if is_for_limited and not format:
             return _LIMITED_SIZE
-        # Magic Online keeps a companion in the sideboard.
-        companions = self.list.companion | (self.list.sideboard if lacks_lands else {})
+        # Magic Online keeps a companion in the sideboard. It counts if the spells suit 80 cards.
+        is_large = lacks_lands and not self.is_singleton and self.size >= _SPELLS_OF_EIGHTY
+        companions = self.list.companion | (self.list.sideboard if is_large else {})
         return max(least_size(format, companions) - leaders, self.size)
 
     def with_counts(self, counts: Mapping[str, int], title: str = "") -> Self:

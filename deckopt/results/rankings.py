@@ -130,9 +130,8 @@ class Advice(Record):
     scope: str  # What was maximised, and what was left alone.
     text: str
     decklist: str  # The list with the changes, for Arena or Moxfield.
-    placeholders: dict[str, int] = Field(
-        default_factory=dict
-    )  # Changes that only make up the size.
+    deck: dict[str, int] = Field(default_factory=dict)  # Its main deck.
+    placeholders: dict[str, int] = Field(default_factory=dict)  # Changes that only fill it up.
     shopping: list[Purchase] = Field(default_factory=list)  # Most gain for each dollar first.
 
 

@@ -122,13 +122,13 @@ def base(tmp_path):
     cards = tmp_path / "cards.json"
     cards.write_text(json.dumps(list({card["name"]: card for card in EVERY_CARD + own}.values())))
 
-    def build(wishes=None, more="", format="legacy", **playsets):
+    def build(wishes=None, more="", format="legacy", size=60, **playsets):
         copies = 1 if format == "commander" else 4
         lines = [f"{copies} {kind} No{n}" for kind, sets in playsets.items() for n in range(sets)]
         real = RealDeck("\n".join([*lines, more]), cards, format=read_format(format))
         request = tuning_run(real, wishes or Wishes(), {"search.time": 1}, "", 0)._request
         first = request.points[0][1]["deck"]["starts"][0]
-        assert sum(first.values()) == real.full_size
+        assert sum(first.values()) == size
         lands = {name: count for name, count in first.items() if real.is_land(name)}
         return Counter(lands), " ".join(request.listing.remarks)
 
@@ -211,7 +211,7 @@ def test_where_every_dual_is_slow_a_deck_gets_those_that_suit_it(base, playsets,
 
 def test_gates_stay_out_where_better_duals_are_legal(base):
     lands, _ = base(Knight=5, Bolt=4)
-    assert (lands["Basilisk"], lands["Grotto"]) == (0, 0)
+    assert lands["Basilisk"] == 0
 
 
 def test_a_deck_of_one_colour_gets_fetch_lands_to_shuffle_with(base):
@@ -234,10 +234,51 @@ def test_a_search_that_the_game_does_not_play_still_gets_its_basics(base):
 
 
 def test_commander_gets_slow_abilities_and_no_set_of_lands(base):
-    lands, _ = base(more="Commander\n1 General No0", format="commander", Wrath=50, Titan=12)
+    lands, _ = base(
+        more="Commander\n1 General No0", format="commander", size=99, Wrath=50, Titan=12
+    )
     assert [lands[name] for name in ("Coffers", "Room", "Grave", "Urza's Mine")] == [1, 1, 1, 0]
 
 
-def test_a_companion_in_the_sideboard_sets_the_size(base):
-    lands, _ = base(more="Sideboard\n1 Yorion, Sky Nomad", Wrath=12)
-    assert lands.total() == 32
+@pytest.mark.parametrize(
+    ("format", "playsets", "size"), [("legacy", 12, 80), ("legacy", 9, 60), ("commander", 62, 99)]
+)
+def test_a_companion_in_the_sideboard_counts_if_the_spells_suit_it(base, format, playsets, size):
+    leader = "Commander\n1 General No0\n" * (format == "commander")
+    more = f"{leader}Sideboard\n1 Yorion, Sky Nomad"
+    lands, _ = base(more=more, format=format, size=size, Wrath=playsets)
+    assert lands.total() == {80: 32, 60: 24, 99: 37}[size]
+
+
+@pytest.mark.parametrize(
+    ("playsets", "owned"),
+    [
+        ({"Prism": 2, "Rotation": 1, "Wrath": 4, "Bear": 3}, ["Urza's Mine", "Urza's Tower"]),
+        ({"Rotation": 2, "Bear": 6}, ["Depths"]),
+        ({"Rotation": 2, "Bear": 6}, ["Stage"]),
+    ],
+)
+def test_part_of_a_set_stays_out(base, playsets, owned):
+    lands, _ = base(Wishes(collection=dict.fromkeys(owned, 4)), **playsets)
+    assert not any(lands[name] for name in owned)
+
+
+def test_a_staple_keeps_to_the_number_that_is_offered(base):
+    assert base(Wishes(add=["2 Waste"]), Rogue=4, Knight=3, Burn=3)[0]["Waste"] == 2
+
+
+def test_a_land_that_takes_a_mana_for_its_colour_is_not_tried(base):
+    lands, _ = base(Wishes(collection={"Grotto": 4}), Knight=3, Bolt=3, Bear=3)
+    assert "Grotto" not in lands
+
+
+def test_control_gets_lands_that_surveil(base):
+    owned = dict.fromkeys(["Theatre", "Blackcleave Cliffs", "Ridge"], 4)
+    lands, _ = base(Wishes(collection=owned), Wrath=5, Bolt=4)
+    assert (lands["Theatre"] >= 2, lands["Ridge"]) == (True, 4)
+
+
+def test_creature_lands_stay_out_where_fetch_lands_are_legal(base):
+    alone = base(Wishes(collection={"Vault": 4}), Wrath=9)[0]
+    beside = base(Wishes(collection={"Vault": 4, "Mire": 4}), Wrath=9)[0]
+    assert (alone["Vault"] > 0, beside["Vault"]) == (True, 0)

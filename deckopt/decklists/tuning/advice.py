@@ -94,6 +94,7 @@ def advise(point: Ranking, study: TomlTable, listing: Listing) -> Advice:
         margin=margin,
         scope="\n".join([_meaning(point.objective, spells_vary), *listing.remarks]),
         text="\n".join([*_not_understood(cards, after), *lines]),
+        deck=dict(+after),
         decklist=_decklist(listing, before, after),
         placeholders=listing.placeholders if after != before else {},
         shopping=shopping,
@@ -260,7 +261,7 @@ def _diff(before: Counter[str], after: Counter[str]) -> str:
 
 
 def _gain(gain: float, margin: float, is_chance: bool) -> str:
-    scale, unit = (100, " points") if is_chance else (1, "")
+    scale, unit = (100, " percentage points") if is_chance else (1, "")
     gain, margin = scale * gain, scale * margin
     decimals = min(max(1, -math.floor(math.log10(margin or 0.1))), 4)
     return f"{gain:+.{decimals}f} ± {margin:.{decimals}f}{unit}".replace("-", "−")

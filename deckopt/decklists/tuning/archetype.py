@@ -21,7 +21,7 @@ class Archetype:
         self._spells = {name: n for name, n in real.list.played.items() if not real.is_land(name)}
         self._size = sum(self._spells.values()) + lands
         self.colour_count = len(real.spell_colours - {"C"})
-        self.is_commander = real.is_singleton
+        self.is_singleton = real.is_singleton
         self.spells = self.count(lambda card: True)
         self.coloured = self.count(symbols)
         self.one_drops = self.count(lambda card: card.mana_value == symbols(card) == 1)
@@ -54,14 +54,19 @@ class Archetype:
         maps = self.saying(r"^Artifact\n.*for a land card")
         big = self.count(lambda card: _generic(card) >= 5 or "{X}{C}" in card.faces[0].mana_cost)
         is_hungry = self.filters >= PLAYSET or (maps >= 2 and big >= PLAYSET)
-        return self.land_tutors >= 3 and is_hungry and not self.is_commander
+        return self.land_tutors >= 3 and is_hungry and not self.is_singleton
 
     @property
     def is_control(self) -> bool:
         """It has little to do early, and lands enough to use all its mana on turns 4 to 7."""
         has_lands = self.lands * CONSTRUCTED_SIZE / self._size >= 24
         early = self.count(lambda c: c.mana_value == 1 and not {"Instant", "Creature"} & c.types)
-        return has_lands and self.cheap_creatures + early < 2 * PLAYSET and not self.is_commander
+        return has_lands and self.cheap_creatures + early < 2 * PLAYSET and not self.is_singleton
+
+    @property
+    def is_turbo(self) -> bool:
+        """A Commander deck that means to win in the first turns."""
+        return self.is_singleton and self.fast_mana >= PLAYSET
 
     @property
     def is_combo(self) -> bool:

@@ -27,7 +27,7 @@ _MISSED_SPELLS = 0.015  # What `on-curve` itself loses with a turn that is held 
 _EXTRA_MANA = 0.12  # And gains with a mana to spare, for a spell that can use it.
 _LANDS_ON_TURN = 1, 0.98, 0.88, 0.72, 0.55, 0.4  # The chance of enough of them.
 # What a card is worth as a source of a colour, if it is not simply a land that makes it.
-_ONE_OF_SEVERAL, _FILTER, _COSTLY_FILTER, _SPELL_SOURCE, _WHILE_NEW = 0.8, 0.75, 0.25, 0.6, 0.3
+_ONE_OF_SEVERAL, _FILTER, _COSTLY_FILTER, _SPELL_SOURCE, _WHILE_NEW = 0.8, 0.75, 0.25, 0.6, 0.15
 
 Holds = Callable[[str, int], Scores]  # The chance of a condition on a turn, for each deck.
 

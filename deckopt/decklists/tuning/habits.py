@@ -1,12 +1,13 @@
 """What good players want in a mana base for reasons that no game without an opponent shows."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
+from functools import partial
+from itertools import chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deckopt.cards.card import BASIC_LANDS, LAND_TYPES
+from deckopt.cards.card import BASIC_LANDS, COLOURS, LAND_TYPES
 from deckopt.cards.effects.fine_print import Played
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning.archetype import MAIN_COLOUR, Archetype
@@ -16,15 +17,20 @@ from deckopt.decklists.tuning.land_pool import (
     creature_cost,
     fetch_share,
     is_channel_land,
+    likes_fetches,
     surveils,
 )
 from deckopt.objectives.objective import Deck, Decks, Scores
 
 # In points of `on-curve`, for a deck of 24 lands. They are judgements, and were not fitted.
 _USUAL_LANDS = 24
-_BASICS = 0.5, 0.25, 0.1  # The first few of a colour: they survive Blood Moon, and Path finds them.
+_BASICS = 0.5, 0.2, 0.03  # The first few of a colour: they survive Blood Moon, and Path finds them.
 # Each of the first few lands that give a second colour, even tapped, and more for a true dual.
 _FIXING, _DUAL = 0.8, 0.4
+_PAINLESS_DUAL = 0.12  # Each one more, if it can enter untapped.
+_ONE_SIDE = 0.3  # Off a Pathway, with more colours or with fetch lands: later turns need both.
+_OFF_COLOUR, _DOMINANT = 0.4, 0.45  # Off a land that lacks the colour of such a share of spells.
+_SLOW_FETCH, _ENOUGH_SLOW = 0.9, 4  # With three colours and nothing quicker. Each needs its basic.
 _CHANNEL = 0.45
 # A creature land, up to a share of the lands, in a deck with lands to spare and few colours.
 _CREATURE, _ENOUGH_CREATURES = 0.4, 0.09
@@ -37,12 +43,15 @@ _TYPED_DUAL, _FETCH, _FETCHED_DUAL = 0.1, 0.4, 0.35
 _NARROW = 0.4  # Off a fetch land, times the share of the deck's targets that it cannot find.
 _TO_FETCH = 0.7, 0.45  # Two different lands that surveil, or for domain Triomes.
 _RAINBOW = 0.3  # Off a land that pays life for each colour, where fetch lands pay only once.
-_TWO_COLOURS = (
-    0.65  # The share of all that which such a deck gains, unless its spells like fetches.
-)
+# The share of all that which a deck of two colours gains, unless its spells like fetch lands.
+_TWO_COLOURS = 0.65
+_UNFETCHED = 0.3  # Off any other dual, in a deck of more colours that has fetch lands.
+_THIRD_COPY = 0.25  # Off a dual there, since fetch lands are its further copies.
 _FETCHES_A_DUAL = 2.5
 # As shares of the lands.
-_FIXING_FOR_TWO, _FIXING_FOR_MORE, _SOME_FETCHES, _MOST_FETCHES = 0.33, 0.2, 0.2, 0.42
+_FIXING_FOR_TWO, _FIXING_FOR_MORE = 0.33, 0.2
+_SOME_FETCHES, _MOST_FETCHES, _IF_LIKED = 0.2, 0.42, 0.55
+_SPELL_THAT_FIXES = 0.35  # In lands.
 # In a control deck: for a land that is untapped late and not early, or off one that is the reverse.
 _LATE = 0.45
 _SURVEIL, _ENOUGH_SURVEIL = 0.6, 2  # There too, even with no fetch land to find it.
@@ -50,6 +59,13 @@ _SURVEIL, _ENOUGH_SURVEIL = 0.6, 2  # There too, even with no fetch land to find
 
 def _finds_basics(land: Played) -> bool:
     return bool(land.finds and "basic" in land.finds.lands)
+
+
+def _gives(colour: str, land: Played) -> bool:
+    """By itself, or by a basic land that it finds."""
+    sought = land.finds.lands.split() if land.finds else []
+    is_any = _finds_basics(land) and not LAND_TYPES.keys() & sought
+    return is_any or colour in {*land.mana_colours, *map(LAND_TYPES.get, sought)}
 
 
 class Habits:
@@ -83,8 +99,6 @@ class Habits:
             lambda land: len(land.words & LAND_TYPES.keys()) > 1 and not land.enters_tapped
         )
         self._is_quick = self._which(lambda land: bool(land.finds and land.finds.tapped is False))
-        self._rainbows = self._which(lambda land: land.life > 0 and len(land.mana_colours) > 4)
-        self._rainbows &= self._is_quick.sum() > 2 and self._colours < 4 and not real.is_singleton
         self._fixes = self._which(
             lambda land: (
                 bool(land.finds) or len(estimate.colours & set().union(*chain(*land.choices))) > 1
@@ -94,11 +108,16 @@ class Habits:
         # A splash needs less, and half a main colour is no splash.
         second, third = np.clip([2, 1] * (self._basic_worth.sum() - [1, 2]), 0, 1)
         self._enough_fixing = count * (_FIXING_FOR_TWO * second + _FIXING_FOR_MORE * third)
-        is_control = Archetype(real, count).is_control
-        self.lateness = is_control * self._duals * estimate.lateness
-        if self._is_quick.any():  # Fetch lands and their duals serve better.
-            self.lateness = np.minimum(self.lateness, 0)
-        self._surveils = np.array([is_control and surveils(real.card(name)) for name in names])
+        fixers = sum(n for name, n in real.counts.items() if self._is_a_fixer(real.played(name)))
+        self._enough_fixing -= min(_SPELL_THAT_FIXES * fixers, self._enough_fixing / 2)
+        self._most_fetches = count * (_IF_LIKED if likes_fetches(real) else _MOST_FETCHES)
+        deck = Archetype(real, count)
+        self.each = self._for_each_copy(deck)
+        is_slow = not any(land.enters_tapped is not True for land in compress(lands, self._duals))
+        self._slow_fetches = self._which(_finds_basics) & (is_slow and self._colours == 3)
+        if self._slow_fetches.any():
+            self.main_basics = (self._basic_worth > 0.2).astype(np.int64)
+        self._surveils = np.array([deck.is_control and surveils(real.card(name)) for name in names])
         self._channels = np.array([is_channel_land(real, name) for name in names])
         self._creatures = np.array([creature_cost(real.card(name)) is not None for name in names])
         self._creatures &= count >= _MANY_LANDS.get(self._colours, 1) * real.full_size
@@ -108,7 +127,48 @@ class Habits:
         self._to_fetch = self._which(
             lambda land: len(land.words & LAND_TYPES.keys() & self._asked.keys()) > 2
         )
-        self._to_fetch |= [surveils(real.card(name)) for name in names]
+        self._to_fetch |= [surveils(real.card(name)) and not deck.is_turbo for name in names]
+
+    def _for_each_copy(self, deck: Archetype) -> Scores:
+        has_fetches, is_many = bool(self._is_quick.sum() > 2), self._colours > 2
+        is_target = self._which(
+            lambda land: (
+                bool(land.words & LAND_TYPES.keys()) and land.enters_tapped in (True, False)
+            )
+        )
+        is_pathway = self._which(lambda land: len(land.choices) == 2 and land.back is not None)
+        is_painless = self._which(
+            lambda land: not (land.life or land.entering_life or land.enters_tapped is True)
+        )
+        is_dual = self._duals | self._which(lambda land: self._makes_two(land) and not land.finds)
+        # Where there are fetch lands, they and their duals serve control better than slow lands do.
+        lateness = self._estimate.lateness.clip(-1, 0 if has_fetches else 1)
+        points: Scores = _LATE * deck.is_control * self._duals * lateness
+        # One that wants a land shown from the hand fails just when the hand is empty.
+        is_shy = self._which(lambda land: "hand" in str(land.enters_tapped))
+        points += _PAINLESS_DUAL * (is_dual & is_painless & (not has_fetches)) * (1 - 2 * is_shy)
+        # A shock land is free on any turn that has a mana to spare, and control has many such.
+        points += (
+            (_PAINLESS_DUAL + _LATE * deck.is_control) * self.is_typed_dual * (not has_fetches)
+        )
+        if deck.is_singleton:
+            return points
+        is_rainbow = self._which(lambda land: land.life > 0 and len(land.mana_colours) > 4)
+        points -= _RAINBOW * (is_rainbow & (has_fetches and self._colours < 4))
+        points -= _ONE_SIDE * (is_pathway & (has_fetches or is_many))
+        points -= _UNFETCHED * (is_dual & ~is_target & (has_fetches and is_many))
+        shares = sorted((self._share_of(frozenset(colour)), colour) for colour in COLOURS)
+        (second, _), (first, colour) = shares[-2:]
+        if first >= max(_DOMINANT, 1.4 * second):
+            points -= _OFF_COLOUR * (self._fixes | is_dual) * ~self._which(partial(_gives, colour))
+        return points
+
+    def _makes_two(self, land: Played) -> bool:
+        return len(land.mana_colours & self._estimate.colours - {"C"}) > 1
+
+    def _is_a_fixer(self, card: Played) -> bool:
+        uses = () if card.is_land else card.every_use
+        return any(use.finds or self._makes_two(use) for use in uses)
 
     def points(self, decks: Decks) -> Scores:
         worths = _BASICS if self._colours <= 2 else _BASICS[:1]
@@ -117,13 +177,14 @@ class Habits:
         )
         points += _FIXING * np.minimum(decks @ self._fixes, self._enough_fixing)
         points += _DUAL * np.minimum(decks @ self._duals, self._enough_fixing * 2 / 3)
-        points += _LATE * (decks @ self.lateness)
+        points += decks @ self.each
+        points += _SLOW_FETCH * np.minimum(decks @ self._slow_fetches, _ENOUGH_SLOW)
         points += _SURVEIL * np.minimum(decks @ self._surveils, _ENOUGH_SURVEIL)
         points += _CHANNEL / max(self._colours - 1, 1) * (decks[:, self._channels] > 0).sum(axis=1)
         # The first copy of each is worth the most.
         creatures = (decks[:, self._creatures] ** 0.8).sum(axis=1)
         points += _CREATURE * np.minimum(creatures, _ENOUGH_CREATURES * self._count)
-        points += self._for_fetching(decks) - _RAINBOW * (decks @ self._rainbows)
+        points += self._for_fetching(decks)
         for kind, share in self._asked.items():
             having = self._estimate.with_type(decks * self._types, kind)
             points += _ASKED_TYPE * share * self._fading(having)
@@ -137,9 +198,7 @@ class Habits:
         land, estimate = self._lands[kind], self._estimate
         is_target = self._to_fetch[kind] or self.is_typed_dual[kind]
         is_fetched = is_target and deck[estimate.fetches] @ estimate.finds[:, kind] > 0
-        is_slow_fixing = self._fixes[kind] and (
-            land.enters_tapped is True or self.lateness[kind] > 0
-        )
+        is_slow_fixing = self._fixes[kind] and (land.enters_tapped is True or self.each[kind] > 0)
         is_asked = land.finds or self._asked.keys() & land.words
         has_use = self.is_basic[kind] or self._channels[kind] or self._creatures[kind]
         return bool(has_use or is_fetched or is_slow_fixing or is_asked)
@@ -150,7 +209,7 @@ class Habits:
             (decks * self._is_quick)[:, self._estimate.fetches],
             decks * self.is_typed_dual,
         )
-        targets, most = decks @ finds.T, _MOST_FETCHES * self._count
+        targets, most = decks @ finds.T, self._most_fetches
         of_duals = (quick * (duals @ finds.T > 0)).sum(axis=1)
         # With many colours, it is different duals that give a fetch land its choice.
         choice = (duals > 0 if self._colours > 2 else duals).sum(axis=1)
@@ -159,6 +218,9 @@ class Habits:
         points = self._needs_choice * points + _TYPED_DUAL * duals.sum(axis=1)
         points += self._fetch_worth * self._fading(
             (quick * (targets > 1)).sum(axis=1).clip(0, most)
+        )
+        points -= (
+            _THIRD_COPY * (self._colours > 2) * (duals - 2).clip(0).sum(axis=1) * (of_duals > 0)
         )
         findable = np.maximum(decks @ finds.any(axis=0), 1)[:, np.newaxis]
         points -= _NARROW * (fetches * (1 - targets / findable)).sum(axis=1)
@@ -175,6 +237,9 @@ class Habits:
         return np.array(list(map(test, self._lands)), bool)
 
     def _share(self, land: Played) -> float:
-        """Of the spells that cannot do without its colour."""
+        return self._share_of(land.mana_colours)
+
+    def _share_of(self, colour: frozenset[str]) -> float:
+        """Of the spells that cannot do without it."""
         demands = self._estimate.demands.items()
-        return sum(share for demand, share in demands if land.mana_colours in demand.symbols)
+        return sum(share for demand, share in demands if colour in demand.symbols)

@@ -14,7 +14,9 @@ from deckopt.cards.real_deck import RealDeck
 from deckopt.errors import InputError
 
 _ENOUGH_ALIKE = 0.35  # Of a deck's lands: more that play alike, or that another beats, are no use.
-_MOST_SPELLS, _MANY_SPELLS = 0.6, 0.4
+# Of the spells, that must be able to use a land's restricted mana.
+_FOR_RESTRICTED, _FOR_TRIBAL = 0.6, 0.4
+_LIKED = 0.13  # Of the deck, that gains from fetch lands.
 _TRIBAL = 0.75  # Of the creatures, of one type.
 _ASKED_FOR = 0.04  # Of the deck, for a land type that its spells name to matter.
 _COUNTS_ARTIFACTS = (
@@ -70,6 +72,10 @@ def fetch_share(real: RealDeck) -> float:
     return (
         sum(n for name, n in spells.items() if _LIKES_FETCHES.search(texts[name])) / real.full_size
     )
+
+
+def likes_fetches(real: RealDeck) -> bool:
+    return fetch_share(real) >= _LIKED
 
 
 def legal_lands(real: RealDeck, format: Format) -> list[Card]:
@@ -190,7 +196,7 @@ def _suits_restricted(real: RealDeck, only: str, text: str) -> bool:
     fitting = sum(count for name, count in spells.items() if fits(only, real.played(name).words))
     # Two mana for some spells are worth more than a colour for them.
     is_tribal, is_big = "chosen type" in text, "{C}{C}" in text
-    least = _MANY_SPELLS / (1 + is_big) if is_tribal or is_big else _MOST_SPELLS
+    least = _FOR_TRIBAL / (1 + is_big) if is_tribal or is_big else _FOR_RESTRICTED
     is_enough = fitting >= least * sum(spells.values())
     if not (is_enough and is_tribal):
         return is_enough

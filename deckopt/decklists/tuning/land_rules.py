@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -50,15 +50,22 @@ def land_rules(
         has = real.counts.get(name, 0) + real.list.sideboard.get(name, 0) * real.is_limited
         return max(has, owned.copies(name) if owned else 0)
 
+    def available(name: str) -> int:
+        is_limited = owned and name not in BASIC_LANDS
+        return named.offered.get(
+            name, min(real.legal_copies(name), at_hand(name) if is_limited else count)
+        )
+
     legal = _legal_lands(real, wishes, owned, remarks)
     pool = _worth_trying(real, legal, real.spell_colours, wishes, count, owned)
     wanted: list[Chosen] = []
     if legal and not listed and wishes.spend is None and wishes.budget is None:
-        wanted = staples(real, legal, pool, count)
-        for colour in sorted(_sideboard_colours(real)):
+        wanted = staples(real, legal, pool, count, available)
+        for colour, cards in _sideboard_colours(real).items():
             wider = _worth_trying(real, legal, real.spell_colours | {colour}, wishes, count, owned)
-            wanted += _for_sideboard(real, colour, wider + [n for e in wanted for n in e.names])
-        wanted = _within(wanted, owned) if owned else wanted
+            wanted += _for_sideboard(
+                real, colour, cards, wider + [n for e in wanted for n in e.names], available
+            )
         remarks += _said_of(wanted)
     for name in pool:
         most = sensible_most(real, name)
@@ -66,7 +73,7 @@ def land_rules(
     for each in wanted:
         for name in each.names:
             ranges.setdefault(name, [0, min(sensible_most(real, name), each.copies)])
-    ranges |= {each.title: [each.copies] * 2 for each in wanted if each.names == [each.title]}
+    ranges |= {each.names[0]: [each.copies] * 2 for each in wanted if not each.kind}
     if owned and wishes.spend is None:
         for name in ranges.keys() - BASIC_LANDS.keys() - named.offered.keys():
             ranges[name] = [min(count, at_hand(name)) for count in ranges[name]]
@@ -87,7 +94,7 @@ def land_rules(
         {name: at_hand(name) for name in [*ranges, *named.offered]},
     )
     floors = _floors(real, ranges, count, named.free)
-    floors += [Floor(each.names, each.copies) for each in wanted if each.names != [each.title]]
+    floors += [Floor(each.names, each.copies) for each in wanted if each.kind]
     remarks += _held_back(real, ranges, named)
     return LandRules(ranges, floors, purse, remarks)
 
@@ -101,6 +108,7 @@ def _legal_lands(
             raise InputError("Which lands are legal in this deck? Name its format with --format.")
         remarks.append(f"The lands of {format.title} were considered. For others, give --format.")
     if not format:
+        remarks += ["To consider every legal land, give --format."] * (not real.is_limited)
         return []
     legal = land_pool.legal_lands(real, format)
     if owned and wishes.spend is None:
@@ -132,27 +140,33 @@ def _worth_trying(
     return land_pool.worth_trying(real, legal, colours - real.missing_colours, count, copies, price)
 
 
-def _sideboard_colours(real: RealDeck) -> set[str]:
-    """Those that the deck would pay for after sideboarding, and does not before."""
+def _sideboard_colours(real: RealDeck) -> Counter[str]:
+    """Those that the deck pays for only after sideboarding, each with the cards that need it."""
     side = {
         name: count
         for name, count in real.list.sideboard.items()
         if not (real.is_land(name) or re.search(_FREE, full_text(real.card(name))))
     }
     if real.is_singleton or not side:
-        return set()
+        return Counter()
     boarded = real.with_counts(Counter(real.counts) + Counter(side))
-    return {
+    made = [
         colour
-        for colour in boarded.spell_colours - real.spell_colours - {"C"}
-        if sum(n for name, n in side.items() if real.played(name).needs(colour)) > 2
-        and sum(n for name, n in real.counts.items() if colour in real.played(name).mana_colours)
-        < _FOR_SIDEBOARD
-    }
+        for name in Counter(real.counts).elements()
+        for colour in real.played(name).mana_colours
+    ]
+    return Counter(
+        colour
+        for colour in sorted(boarded.spell_colours - real.spell_colours - {"C"})
+        for name in Counter(side).elements()
+        if real.played(name).needs(colour) and made.count(colour) < _FOR_SIDEBOARD
+    )
 
 
-def _for_sideboard(real: RealDeck, colour: str, pool: list[str]) -> list[Chosen]:
-    """One dual that the fetch lands find, or else a few."""
+def _for_sideboard(
+    real: RealDeck, colour: str, cards: int, pool: list[str], most: Callable[[str], int]
+) -> list[Chosen]:
+    """One dual that the fetch lands find, or else a few, if enough cards need them."""
     lands = {name: real.played(name) for name in pool}
     duals = [
         name
@@ -161,18 +175,15 @@ def _for_sideboard(real: RealDeck, colour: str, pool: list[str]) -> list[Chosen]
     ]
     quick = [land.finds for land in lands.values() if land.finds and land.finds.tapped is False]
     found = [name for name in duals if any(search.can_find(lands[name]) for search in quick)]
-    title, copies = f"with {COLOURS[colour].lower()}", 1 if found else _FOR_SIDEBOARD
-    return [Chosen(title, found or duals, copies, "your sideboard")] * bool(duals)
-
-
-def _within(wanted: list[Chosen], owned: Collection) -> list[Chosen]:
-    return [e._replace(copies=min(e.copies, sum(map(owned.copies, e.names)))) for e in wanted]
+    copies = min(1 if found else _FOR_SIDEBOARD, sum(map(most, duals)))
+    chosen = Chosen(found or duals, copies, "your sideboard", f"with {COLOURS[colour].lower()}")
+    return [chosen] * (0 < copies < cards)
 
 
 def _said_of(wanted: list[Chosen]) -> list[str]:
-    named = "; ".join(f"{each.copies} {each.title}, for {each.purpose}" for each in wanted)
+    named = "; ".join(f"{e.copies} {e.kind or e.names[0]}, for {e.purpose}" for e in wanted)
     return [f"Chosen by rule of thumb: {named}."] * bool(wanted) + [
-        "To choose such lands yourself, list any land with the spells."
+        "If you know which lands the deck is built around, list those with the spells."
     ]
 
 
@@ -272,7 +283,9 @@ def _basics_sought(real: RealDeck, count: int) -> int:
     """By the spells' own words, since the game does not play every search, such as Harrow's."""
     spells = (name for name in real.counts if not real.is_land(name))
     found = {name: re.search(_SEEKS_BASICS, full_text(real.card(name))) for name in spells}
-    sought = sum(real.counts[name] * (1 + bool(m[1])) for name, m in found.items() if m)
+    sought = sum(
+        real.counts[name] * {"two": 2, "three": 3}.get(m[1], 1) for name, m in found.items() if m
+    )
     return min(sought, round(_MOST_SOUGHT * count))
 
 

@@ -11,9 +11,12 @@ from typing import NamedTuple
 from deckopt.cards.card import BASIC_TYPES, Card
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning.archetype import PLAYSET, Archetype, full_text, symbols
-from deckopt.decklists.tuning.land_pool import asked_types, has_a_use, is_safe
+from deckopt.decklists.tuning.land_pool import asked_types, has_a_use, is_safe, likes_fetches
 
 _SOUGHT_AFTER = 1.0  # Dollars. The price is the one hint in the data of what an ability is worth.
+_LOTUS = r"sacrifice two lands\.\n.*three mana of any one"
+_STAGE = "becomes a copy of target land, except it has this"
+_BOUNCE = r"return a land you control to its owner's hand\.\n\{T\}: Add \{[WUBRG]\}\{"
 _WORTH_A_SLOT = r"Draw a card|[Cc]reate|\+1/\+1 counter|Earthbend|Return target"
 
 
@@ -22,24 +25,24 @@ def _sol_lands(deck: Archetype) -> int:
     # Such as Show and Tell, which wins by coming a turn early.
     if deck.giants >= PLAYSET and deck.mostly_generic >= 2 * PLAYSET and deck.lands >= 10:
         return 4
-    is_eager = is_stompy or deck.fast_mana >= (2 if deck.is_commander else PLAYSET)
-    has_uses = deck.is_commander or deck.mostly_generic >= max(deck.one_drops * 0.8, 6)
-    has_room = deck.colour_count <= 2 + is_stompy and deck.lands >= 10
+    is_eager = is_stompy or deck.fast_mana >= (2 if deck.is_singleton else PLAYSET)
+    has_uses = deck.is_singleton or deck.mostly_generic >= max(deck.one_drops * 0.8, 6)
+    has_room = (deck.colour_count <= 2 + is_stompy or deck.is_turbo) and deck.lands >= 10
     return 4 * (is_eager and has_uses and has_room)
 
 
 def _brief_sol_lands(deck: Archetype) -> int:
     """They leave when the next land comes, so only a deck that needs no next one wants four."""
-    if deck.is_commander:
-        return _sol_lands(deck) * (deck.fast_mana >= PLAYSET)
+    if deck.is_singleton:
+        return _sol_lands(deck) * (deck.is_turbo and deck.colour_count <= 3)
     is_all_in = deck.mostly_generic >= 4 * PLAYSET and deck.fast_mana >= PLAYSET
-    copies = 4 if is_all_in and deck.coloured >= PLAYSET else deck.coloured >= PLAYSET + 2
+    copies = 4 if is_all_in and deck.coloured >= PLAYSET else int(deck.coloured >= PLAYSET + 2)
     return min(_sol_lands(deck), copies) * (deck.mostly_generic >= deck.one_drops)
 
 
 def _artifact_finders(deck: Archetype) -> int:
     targets = deck.count(lambda card: "Artifact" in card.types and card.mana_value <= 1)
-    if deck.is_commander:
+    if deck.is_singleton:
         return deck.artifacts >= 3 * PLAYSET and targets >= 2
     is_grinding = (_recurs_lands(deck) or _untaps_new_lands(deck)) and targets >= 2
     return 4 * (is_grinding or (deck.artifacts >= 13 and targets >= 6 and deck.rituals < PLAYSET))
@@ -50,14 +53,14 @@ def _for_big_colourless(deck: Archetype) -> int:
 
 
 def _for_creatures(deck: Archetype) -> int:
-    swarm = 11 if deck.is_commander else 21
+    swarm = 11 if deck.is_singleton else 21
     return 3 * (deck.cheap_creatures >= swarm and deck.mana_creatures >= swarm / 5)
 
 
 def _for_devotion(deck: Archetype) -> int:
     permanents = deck.count(lambda card: symbols(card) and not {"Instant", "Sorcery"} & card.types)
     is_ramp = min(deck.mana_creatures, deck.count(lambda card: symbols(card) > 1)) >= 7
-    is_suited = is_ramp or deck.saying("devotion") >= PLAYSET - 1 or deck.is_commander
+    is_suited = is_ramp or deck.saying("devotion") >= PLAYSET - 1 or deck.is_singleton
     return 4 * (deck.colour_count == 1 and permanents >= deck.spells / 2 and is_suited)
 
 
@@ -68,15 +71,21 @@ def _for_one_big_turn(deck: Archetype) -> int:
 
 
 def _recurs_lands(deck: Archetype) -> bool:
-    return deck.saying(r"target land cards? from your graveyard to your hand") >= 3
+    loam = r"land cards? from your graveyard to your hand"
+    return deck.saying(rf"{loam}|^Artifact\n.*play land(s| cards) from your graveyard") >= 3
 
 
 def _land_destroyers(deck: Archetype) -> int:
     free_counters = deck.saying(r"rather than pay(?s:.*)Counter target spell unless")
     is_tempo = deck.cheap_creatures >= max(deck.colour_count, 2) * PLAYSET and deck.one_drops >= 4
     is_tempo = (is_tempo or free_counters >= 3) and not (deck.is_combo or _sol_lands(deck))
-    is_suited = (is_tempo or _recurs_lands(deck)) and deck.lands >= 16 and not deck.is_commander
-    return is_suited * {1: 4, 2: 4, 3: 3}.get(deck.colour_count, 0)
+    is_prison = deck.colour_count == 0 and deck.saying(r"cost \{1\} more to cast") >= PLAYSET
+    is_suited = (
+        (is_tempo or is_prison or _recurs_lands(deck))
+        and deck.lands >= 16
+        and not deck.is_singleton
+    )
+    return is_suited * {0: 4, 1: 4, 2: 4, 3: 3}.get(deck.colour_count, 0)
 
 
 def _for_ponza(deck: Archetype) -> int:
@@ -106,10 +115,13 @@ def _for_untappers(deck: Archetype) -> int:
     return 4 * (untappers >= PLAYSET and deck.lands >= 18)
 
 
-def _for_lotus(deck: Archetype) -> int:
-    """Three mana from one land repay whatever untaps it, or lets it enter untapped."""
-    is_sped_up = deck.saying("Lands you control enter untapped") >= 2 * PLAYSET
-    return 4 * (is_sped_up or (_for_untappers(deck) > 0 and deck.cheap_creatures < 2 * PLAYSET))
+def _for_copied_lotus(deck: Archetype) -> int:
+    """Three mana from one land repay whatever untaps it."""
+    return 2 * _for_untappers(deck) * (deck.cheap_creatures < 2 * PLAYSET)
+
+
+def _for_artifacts(copies: int) -> Callable[[Archetype], int]:
+    return lambda deck: copies * (deck.artifacts >= 0.7 * deck.spells)
 
 
 def _untaps_new_lands(deck: Archetype) -> bool:
@@ -118,15 +130,13 @@ def _untaps_new_lands(deck: Archetype) -> bool:
 
 def _for_land_drops(deck: Archetype) -> int:
     """A land that returns another gives each further land drop something to play."""
-    if _untaps_new_lands(deck):
-        return 8
     drops = deck.saying("put a land card from your hand onto")
     return max(_for_untappers(deck), 4 * (drops >= PLAYSET and deck.lands >= 18))
 
 
 def _for_dark_depths(deck: Archetype) -> int:
     is_suited = deck.land_tutors > PLAYSET and deck.lands >= 24
-    return 4 * (is_suited and not (deck.is_tron or deck.is_commander))
+    return 8 * (is_suited and not (deck.is_tron or deck.is_singleton))
 
 
 def _for_gates(deck: Archetype) -> bool:
@@ -150,7 +160,7 @@ def _if_saying(pattern: str, least: int, copies: int) -> Callable[[Archetype], i
 
 def _in_commander(most_colours: int) -> Callable[[Archetype], int]:
     """A long game has the time for a slow ability."""
-    return lambda deck: deck.is_commander and deck.colour_count <= most_colours and deck.lands >= 32
+    return lambda deck: deck.is_singleton and deck.colour_count <= most_colours and deck.lands >= 32
 
 
 class Staple(NamedTuple):
@@ -158,22 +168,28 @@ class Staple(NamedTuple):
     copies: Callable[[Archetype], int]  # Of all the lands that fit, the most expensive first.
     purpose: str
     is_slow: bool = False  # Only for a format whose duals all enter tapped.
-    is_second: bool = False  # Only beside a staple that comes before it.
+    is_set: bool = False  # Then fewer copies are of no use.
+    any_colour: bool = False  # It is worth a second colour that no spell needs.
 
 
 # They take the place of coloured lands, in this order of claim.
 _UTILITY_LANDS = [
-    Staple(r"^Land — Urza's (Mine|Power-Plant|Tower)", lambda d: 12 * d.is_tron, "big mana"),
+    Staple(
+        r"^Land — Urza's (Mine|Power-Plant|Tower)",
+        lambda d: 12 * d.is_tron,
+        "big mana",
+        is_set=True,
+    ),
+    Staple(r"is every nonbasic land type", lambda d: 2 * d.is_tron, "completing those"),
+    Staple(
+        r"Add \{C\}\{C\}\{C\}\. Spend this mana only to cast artifact", _for_artifacts(4), "speed"
+    ),
+    Staple(r"\n\{T\}: Add \{.\} for each artifact you", _for_artifacts(1), "your artifacts"),
     Staple(r"\n\{T\}: Add \{C\}\{C\}\. [^.]* deals \d damage to you\.$", _sol_lands, "speed"),
     Staple(r"exile a colorless card with mana value 7", _for_big_colourless, "speed"),
-    Staple(r"ten ice counters", _for_dark_depths, "your land tutors"),
-    Staple(r"sacrifice two lands\.\n.*three mana of any one", _for_lotus, "your untappers"),
-    Staple(
-        r"becomes a copy of target land, except it has this",
-        lambda deck: _for_dark_depths(deck) or (_for_untappers(deck) and _for_lotus(deck)),
-        "copying those",
-        is_second=True,
-    ),
+    Staple(f"ten ice counters|{_STAGE}", _for_dark_depths, "your land tutors", is_set=True),
+    Staple(f"{_LOTUS}|{_STAGE}", _for_copied_lotus, "your untappers", is_set=True),
+    Staple(_LOTUS, _if_saying("Lands you control enter untapped", 2 * PLAYSET, 4), "big mana"),
     Staple(r"III — Search your library for an artifact", _artifact_finders, "your artifacts"),
     Staple(r"When you play another land, .*\n\{T\}: Add \{C\}\{C\}", _brief_sol_lands, "speed"),
     Staple(r"\n\{T\}: Add \{.\} for each creature you control", _for_creatures, "your creatures"),
@@ -218,7 +234,7 @@ _UTILITY_LANDS = [
     ),
     Staple(
         r"\{T\}: Add \{C\}\.\n\{\d\}, \{T\}, Sacrifice [^:]*: Search your library for an artifact",
-        lambda deck: deck.is_commander and deck.colour_count <= 2 and _artifact_finders(deck),
+        lambda deck: deck.is_singleton and deck.colour_count <= 2 and _artifact_finders(deck),
         "your artifacts",
     ),
 ]
@@ -229,10 +245,12 @@ _FIXING_LANDS = {
         r"\nIndestructible", _for_own_land_destruction, "your own Wildfires"
     ),
     "Gates": Staple(r"^Land — Gate", lambda d: 10 * _for_gates(d), "that ability", True),
-    "bounce lands": Staple(
-        r"return a land you control to its owner's hand\.\n\{T\}: Add \{[WUBRG]\}\{",
-        _for_land_drops,
-        "your untappers and land drops",
+    "bounce lands": Staple(_BOUNCE, _for_land_drops, "your untappers and land drops"),
+    "lands that tap for two": Staple(
+        _BOUNCE, lambda deck: 8 * _untaps_new_lands(deck), "what untaps them", any_colour=True
+    ),
+    "cycling lands": Staple(
+        r"\nCycling \{", _if_saying(r"Whenever you cycle|you cycle each turn", 2, 7), "your payoffs"
     ),
     "fetch lands": Staple(
         r"Sacrifice [^:]*: Search your library for an? [^.]* onto the battlefield",
@@ -249,60 +267,74 @@ _FIXING_LANDS = {
 
 
 class Chosen(NamedTuple):
-    title: str
-    names: list[str]  # Any of these, together.
+    names: list[str]
     copies: int
     purpose: str
+    kind: str = ""  # With a kind, at least so many of any of the names. Without, just so many.
 
 
-def staples(real: RealDeck, legal: Sequence[Card], pool: Sequence[str], lands: int) -> list[Chosen]:
-    """For spells alone, which are to have that many lands. `pool` has the lands worth trying."""
+def staples(
+    real: RealDeck,
+    legal: Sequence[Card],
+    pool: Sequence[str],
+    lands: int,
+    most: Callable[[str], int],
+) -> list[Chosen]:
+    """For spells alone, which are to have that many lands.
+
+    `pool` has the lands that are worth trying anyway, and `most` says how many of one can be had.
+    """
     deck, colours = Archetype(real, lands), real.spell_colours
-    pool = [*pool, *real.basics()]
-    legal = [*legal, *map(real.card, real.basics())]
+    pool, legal = [*pool, *real.basics()], [*legal, *map(real.card, real.basics())]
+    legal.sort(key=lambda card: (-(card.price or 0), card.name))
     fitting = [card for card in legal if card.colour_identity <= colours]
-    fitting.sort(key=lambda card: (-(card.price or 0), card.name))
-    related = [card for card in legal if card.colour_identity & colours and not deck.is_commander]
+    related = [card for card in legal if card.colour_identity & colours and not deck.is_singleton]
     real.know(fitting + related)
     has_quick_duals = any(_is_a_quick_dual(real, name) for name in pool)
 
-    def matches(staple: Staple, cards: Sequence[Card]) -> list[str]:
+    def matches(staple: Staple) -> list[str]:
         if (staple.is_slow and has_quick_duals) or not staple.copies(deck):
             return []
-        return [card.name for card in cards if re.search(staple.text, full_text(card))]
+        cards = related if staple.any_colour else fitting
+        return [c.name for c in cards if re.search(staple.text, full_text(c)) and most(c.name)]
 
     chosen, spare = list[Chosen](), deck.spare_lands
     for staple in _UTILITY_LANDS:
-        wanted = min(int(staple.copies(deck)), 1 if deck.is_commander else lands, spare)
-        for name in matches(staple, fitting) if chosen or not staple.is_second else ():
-            if (copies := min(wanted, real.legal_copies(name))) > 0:
-                chosen.append(Chosen(name, [name], copies, staple.purpose))
+        wanted = min(int(staple.copies(deck)), 1 if deck.is_singleton else lands, spare)
+        names = [name for name in matches(staple) if all([name] != c.names for c in chosen)]
+        if staple.is_set and min(wanted, sum(map(most, names))) < staple.copies(deck):
+            continue
+        for name in names:
+            if (copies := min(wanted, most(name))) > 0:
+                chosen.append(Chosen([name], copies, staple.purpose))
                 spare, wanted = spare - copies, wanted - copies
     left = lands - sum(each.copies for each in chosen)
-    chosen += _better_basics(real, fitting, deck, left)
-    for title, staple in _FIXING_LANDS.items():
-        names = [n for n in matches(staple, fitting) if n in pool or _fixes(real, n)]
-        if staple.copies is _for_land_drops and _untaps_new_lands(deck):  # Worth an idle colour.
-            names = names or matches(staple, related)
-        if copies := min(staple.copies(deck), sum(map(real.legal_copies, names)), left * 2 // 3):
-            chosen.append(Chosen(title, names, copies, staple.purpose))
+    chosen += _better_basics(real, [card for card in fitting if most(card.name)], deck, left)
+    for kind, staple in _FIXING_LANDS.items():
+        names = [name for name in matches(staple) if name in pool or _makes_ours(real, name)]
+        if copies := min(staple.copies(deck), sum(map(most, names)), left * 2 // 3):
+            chosen.append(Chosen(names, copies, staple.purpose, kind))
     return chosen
 
 
-def _fixes(real: RealDeck, name: str) -> bool:
+def _makes_ours(real: RealDeck, name: str) -> bool:
     land = real.played(name)
-    return len(land.mana_colours & real.spell_colours) > 1 and not (land.instead or land.partly)
+    return bool(land.mana_colours & real.spell_colours - {"C"}) and not (
+        land.instead or land.partly
+    )
 
 
 def _is_a_quick_dual(real: RealDeck, name: str) -> bool:
-    return real.played(name).enters_tapped is not True and _fixes(real, name)
+    land = real.played(name)
+    is_dual = len(land.mana_colours & real.spell_colours) > 1 and not land.instead
+    return is_dual and land.enters_tapped is not True
 
 
 def _better_basics(
     real: RealDeck, fitting: Sequence[Card], deck: Archetype, lands: int
 ) -> list[Chosen]:
     """Such as Karakas or Castle Locthwain. The search itself weighs channel and creature lands."""
-    if deck.colour_count > 2 or asked_types(real).keys() - {"artifact"}:
+    if deck.colour_count > 2 or asked_types(real).keys() - {"artifact"} or likes_fetches(real):
         return []
     room = min(lands // 7, 3) if deck.colour_count == 1 else lands >= 15
     main = set(filter(deck.is_main, real.spell_colours))
@@ -311,7 +343,7 @@ def _better_basics(
         for card in fitting
         if card.colour_identity and card.colour_identity <= main and _is_a_better_basic(real, card)
     ]
-    return [Chosen(name, [name], 1, "an ability at little cost") for name in names[:room]]
+    return [Chosen([name], 1, "an ability at little cost") for name in names[:room]]
 
 
 def _is_a_better_basic(real: RealDeck, card: Card) -> bool:

@@ -25,7 +25,6 @@ _RUNNERS_UP = 4
 _FEW = 10  # New lands. With no more on offer, the search may try any number of each.
 _TRIAL_GAMES = range(2**40, 2**40 + 10_000)  # Far from those that the search and its check play.
 _WORTH_A_SET = 0.01  # Several times the noise of the trial.
-_NARROWED = "The search took as legal only the lists near a first mana base, and tried no other."
 _ON_CURVE = {"name": "on-curve"}
 
 Base = dict[str, int]
@@ -35,7 +34,6 @@ Settings = Mapping[str, Any]
 class Start(NamedTuple):
     base: Base
     ranges: Ranges
-    remarks: list[str]
     unspent: str  # Why the money buys nothing.
 
 
@@ -63,7 +61,6 @@ def choose_start(
         if builder.affords(other, purse) and _is_better(real, slots, other, base, settings):
             base = other
     ranges, unspent = _around(base, listed, rules.ranges, builder), ""
-    remarks = [_NARROWED] * (ranges != rules.ranges)
     for name in ranges.keys() & pieces if not listed else ():
         ranges[name] = [base[name]] * 2  # Part of a set is of no use.
     for name in base.keys() & BASIC_LANDS.keys() if real.format else ():
@@ -74,7 +71,7 @@ def choose_start(
             ranges[name][1] = min(ranges[name][1], max(base[name], purse.owned[name]))
         if builder.affords(base, purse._replace(dollars=0)):
             unspent = builder.out_of_reach(base, purse)
-    return Start({name: count for name, count in base.items() if count}, ranges, remarks, unspent)
+    return Start({name: count for name, count in base.items() if count}, ranges, unspent)
 
 
 def _for_lands(rules: LandRules, slots: Slots, wishes: Wishes) -> Purse | None:

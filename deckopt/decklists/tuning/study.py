@@ -82,7 +82,7 @@ def tuning_run(
     if wishes.budget is not None:
         study["deck"]["limits"].append({"weights": "price", "max": wishes.budget})
     _size_search(real, study)
-    remarks = [*slots.remarks, *rules.remarks, *start.remarks, *_illegal_spells(real)]
+    remarks = [*slots.remarks, *rules.remarks, *_illegal_spells(real)]
     listing = listing_of(real, remarks).model_copy(
         update={
             "main": real.counts,

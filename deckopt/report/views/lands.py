@@ -14,6 +14,8 @@ _SCORE = "Mana used"
 def document(found: LandCounts) -> Document:
     counts = found.counts
     series = {_SCORE: [(count.lands, count.score) for count in counts]}
+    marks = {found.listed: "Yours", found.best: "The best"}
+    series |= {marks[point[0]]: [point] for point in series[_SCORE] if point[0] in marks}
     blocks: list[Block] = [
         Answer(*_answer(found)),
         _table(found),

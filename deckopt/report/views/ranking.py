@@ -1,6 +1,6 @@
 """The tables and charts of one ranking, of one deck in it, and of one of its games."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deckopt.document import Bars, Block, Column, Document, Intervals, Table
@@ -16,7 +16,7 @@ from deckopt.report.views.deck_columns import (
     tabulate,
 )
 from deckopt.report.views.scores import Score, score_of
-from deckopt.results import RankedDeck, Ranking
+from deckopt.results import Advice, RankedDeck, Ranking
 
 _CHARTED_DECKS = 20
 _CHARTED_KINDS = 10
@@ -92,22 +92,24 @@ def ranked_tables(point: Ranking, title: str = "") -> list[Table]:
     return [tabulate(title, [rank, *columns.series, *figures, *mark], legend), *side]
 
 
-def advised_table(point: Ranking, changes: Mapping[str, int]) -> Table:
+def advised_table(point: Ranking, advice: Advice) -> Table:
     """The rivals of a tuned list differ from it in a card or two, and from the old list in many."""
     decks, title = point.ranking, "The lists that were compared"
-    if (own := next((deck for deck in decks if deck.baseline), None)) is None:
+    if not (advice.deck and decks):
         return ranked_tables(point, title)[0]
-    advised = {name: count + changes.get(name, 0) for name, count in own.deck.items()}
+    advised = {name: advice.deck.get(name, 0) for name in decks[0].deck}
     cells = [
-        "(your list)" if deck is own else changes_from(deck.deck, advised) or "(the advice)"
+        "(your list)" if deck.baseline else changes_from(deck.deck, advised) or "(the advice)"
         for deck in decks
     ]
     series = [
         Series("#", [deck.rank for deck in decks]),
-        Series(f"Changes from {'the advice' if changes else 'your list'}", cells),
+        Series(f"Changes from {'the advice' if advice.changes else 'your list'}", cells),
         *(each for each in _figure_series(point) if each.title not in ("95 % interval", "p")),
     ]
-    return tabulate(title, series, verdict_key(point))
+    why = "The advice is not deck 1, which is too little better to be worth the change."
+    is_other = bool(advice.changes) and decks[0].deck != advised
+    return tabulate(title, series, " ".join(filter(None, [why * is_other, verdict_key(point)])))
 
 
 def verdict_key(point: Ranking) -> str:

@@ -42,7 +42,7 @@ def document(result: Result) -> Document:
         answer = Answer(answers.of_point(points[0]), unfinished, points[0].summary)
         blocks = [answer, *_single(points[0], None)]
     method = [
-        *([points[0].summary, advice.scope] if advice and points else []),
+        *([_within_reach(points[0].summary), advice.scope] if advice and points else []),
         method_text(points) if points else "",
         result.question and f"The question: {result.question}",
         result.credit and f"Credit: {result.credit}",
@@ -52,6 +52,11 @@ def document(result: Result) -> Document:
     title = result.title + ("" if result.finished else " (unfinished)")
     blocks = [block for block in blocks if block]
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)
+
+
+def _within_reach(summary: str) -> str:
+    """To a study, a deck is legal if it keeps to its ranges. A player means the format."""
+    return summary.replace("no legal deck", "no list within the search's reach")
 
 
 def _advised(point: Ranking, advice: Advice, unfinished: str) -> Iterator[Block]:
@@ -76,7 +81,7 @@ def _advised(point: Ranking, advice: Advice, unfinished: str) -> Iterator[Block]
 
 def _single(point: Ranking, advice: Advice | None) -> Iterator[Block]:
     main, *side = _tables(point, sweep.point_name(point, sweep.short_keys([point])))
-    yield ranking.advised_table(point, advice.changes) if advice and not point.goal.pareto else main
+    yield ranking.advised_table(point, advice) if advice and not point.goal.pareto else main
     yield from goal.front_charts(point) if point.goal.pareto else ranking.charts(point)
     score = ranking.score_in(point)
     if surface := point.surface:

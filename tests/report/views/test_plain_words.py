@@ -172,6 +172,7 @@ def test_worse_above_tied_is_explained(verdicts):
 
 def test_advice_comes_before_the_ranking():
     texts = {"scope": "A scope.", "text": "The details.", "decklist": ""}
+    texts["deck"] = {"Plains": 3, "Swamp": 6}
     advice = Advice(changes={"Plains": -2, "Swamp": 2}, gain=0.052, margin=0.012, **texts)
     lists = [{"Plains": 9 - n, "Swamp": n} for n in (6, 7, 4)]
     decks = [ranked(n, deck, 0.8, baseline=n == 3) for n, deck in enumerate(lists, 1)]
