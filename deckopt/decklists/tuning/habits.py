@@ -54,7 +54,7 @@ _SOME_FETCHES, _MOST_FETCHES, _IF_LIKED = 0.2, 0.42, 0.55
 _SPELL_THAT_FIXES = 0.35  # In lands.
 # In a control deck: for a land that is untapped late and not early, or off one that is the reverse.
 _LATE = 0.45
-_SURVEIL, _ENOUGH_SURVEIL = 0.6, 2  # There too, even with no fetch land to find it.
+_SURVEIL, _ENOUGH_SURVEIL = 0.85, 2  # There too, even with no fetch land to find it.
 
 
 def _finds_basics(land: Played) -> bool:
@@ -147,10 +147,9 @@ class Habits:
         # One that wants a land shown from the hand fails just when the hand is empty.
         is_shy = self._which(lambda land: "hand" in str(land.enters_tapped))
         points += _PAINLESS_DUAL * (is_dual & is_painless & (not has_fetches)) * (1 - 2 * is_shy)
-        # A shock land is free on any turn that has a mana to spare, and control has many such.
-        points += (
-            (_PAINLESS_DUAL + _LATE * deck.is_control) * self.is_typed_dual * (not has_fetches)
-        )
+        if not has_fetches:  # Control has the time to play a few shock lands tapped.
+            is_patient = deck.is_control and not is_many
+            points += self.is_typed_dual * (_PAINLESS_DUAL + _LATE * is_patient)
         if deck.is_singleton:
             return points
         is_rainbow = self._which(lambda land: land.life > 0 and len(land.mana_colours) > 4)
