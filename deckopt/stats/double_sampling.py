@@ -5,7 +5,7 @@ the labels' shares. A cell has its share of its label's games, and the outcomes 
 played. A cell whose outcome is nearly sure plays few: this is Neyman's allocation.
 
 Games come in rounds, and a cell's outcomes in each stand for its games in that round. Earlier
-rounds choose only how many games a later one deals and plays, so that choice brings no bias.
+rounds choose only how many games a later one deals and plays, so skipping games brings no bias.
 """
 
 import numpy as np
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from deckopt.stats.estimates import Floats, Integers
 from deckopt.stats.post_strata import PostStrata
 
-_FIRST_ROUND, _FEWEST_GAMES = 2048, 6144
+_FIRST_ROUND = 2048
+_FEWEST_GAMES = 16_384  # When to stop depends on the games so far, which would tell in fewer.
 _MOST_GROWTH = 7  # A round has at most this many times the games before it.
 _SPARE = 1.02  # Aiming a little beyond the margin usually saves a round.
 _LONGEST_PERIOD = 64

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from deckopt.stats.estimates import Floats
+from deckopt.stats.estimates import Floats, Integers
 
 _FEWEST_EXPECTED = 12  # Games. A stratum that may well stay empty would bring a bias.
 _TINY = np.finfo(float).tiny
@@ -29,10 +29,7 @@ class PostStrata:
         counts = counts.reshape(-1, labels)
         sizes = counts @ np.ones(labels)
         self._games = sizes.reshape(figures, -1).sum(axis=1)
-        # A rare stratum joins the likeliest of its class.
-        is_rare = exact * self._games.reshape(-1, 1, 1) < _FEWEST_EXPECTED
-        shifts = (exact.argmax(axis=2, keepdims=True) - np.arange(strata)) * is_rare
-        self._joins = np.arange(exact.size) + shifts.ravel()
+        self._joins = _joins(exact * self._games.reshape(-1, 1, 1))
         joined = np.bincount(self._joins, sizes, exact.size)
         met = np.bincount(self._joins, exact.ravel(), exact.size) * (joined > 0)
         weights = met / met.reshape(figures, -1).sum(axis=1).repeat(classes * strata)
@@ -76,3 +73,14 @@ class PostStrata:
             rest = true_sums - np.bincount(self._used, own_sums, len(self._sizes))
             variance -= 2 * (luck * rest.reshape(luck.shape)).sum(axis=1) / self._games**2
         return variance
+
+
+def _joins(expected: Floats) -> Integers:
+    """A rare stratum joins the likeliest of its class, or of the nearest class that is not rare."""
+    figures, classes, _ = expected.shape
+    places, order = np.arange(expected.size).reshape(expected.shape), np.arange(classes)
+    likeliest = places[..., 0] + expected.argmax(axis=2)
+    is_rare = expected.sum(axis=2) < _FEWEST_EXPECTED
+    nearest = (abs(order - order[:, np.newaxis]) + classes * is_rare[:, np.newaxis]).argmin(axis=2)
+    hosts = likeliest[np.arange(figures)[:, np.newaxis], nearest, np.newaxis]
+    return np.where(expected < _FEWEST_EXPECTED, hosts, places).ravel()

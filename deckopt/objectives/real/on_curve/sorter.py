@@ -9,7 +9,7 @@ from deckopt.objectives.real.on_curve.glances import Glances, colours_in
 from deckopt.objectives.real.on_curve.strata import deals_lands_alike
 from deckopt.sim.jit.structs import zeroed
 from deckopt.sim.real.matching import GENERIC, SETS, above_zero
-from deckopt.sim.real.on_curve.cells import HELPER_SIGNS, RUN, Question, Sorter
+from deckopt.sim.real.on_curve.cells import ANY_LAND, HELPER_SIGNS, RUN, Question, Sorter
 from deckopt.sim.real.on_curve.sketch import ANY_TURN, BITS, FIRST_TURN
 from deckopt.sim.real.on_curve.state import Game, Target
 
@@ -44,8 +44,8 @@ def new_sorter(game: Game, targets: int, plays_all: bool) -> Sorter:
         question.is_barred = any(
             land.narrow_mana and land.card.only_for & ~target.types for land in deck.lands.values()
         )
-        if target.coloured >= target.turn:
-            question.last_land = colours[row] << (FIRST_TURN if target.turn == 1 else ANY_TURN)
+        in_colour = colours[row] << (FIRST_TURN if target.turn == 1 else ANY_TURN)
+        question.last_land = in_colour if target.coloured >= target.turn else ANY_LAND
     for slot, kind in enumerate(deck.kinds):
         sorter.is_land[slot] = kind in deck.lands
     if deals_lands_alike(game):

@@ -33,6 +33,7 @@ _FIRST_SIGNS = sum(1 << first for first in range(0, rough.BITS, RUN))
 # A cell is a *verdict* of the sketch, then what may cast *doubt* on it.
 _MANA_LOOKS, _COLOUR_DOUBTS = 5, 4
 VERDICTS, DOUBTS = 4 * _MANA_LOOKS, 16 * _COLOUR_DOUBTS
+ANY_LAND = 1 << rough.BITS  # As a last land.
 DEALT = state.UNDECIDED  # In a cell's counts, after the games played with each outcome.
 
 Cells = tuple[
@@ -54,7 +55,7 @@ class Question:
     checks: int
     signs: int  # Those that its lands should show.
     is_barred: bool  # From the narrow mana.
-    last_land: int  # Bits of `Glance.untapped`, one of which the last land must have; or 0.
+    last_land: int  # Bits of `Glance.untapped`, one of which the last land must have.
 
 
 @struct
@@ -67,6 +68,18 @@ class Party:
 
 
 @struct
+class Stock:
+    """What the questions of one turn all take from the sketch."""
+
+    doubt: int
+    first_look: int
+    easy_mana: int  # With a mana or a land to spare.
+    early_mana: int
+    passed: int  # The checks.
+    last_land: int
+
+
+@struct
 class Sorter:
     plays_all: bool  # Then nothing is sketched, and the strata are the cells.
     reach: int  # The cards beyond those seen in which a helper is taken to find a land.
@@ -76,6 +89,7 @@ class Sorter:
     parties: Annotated[Array[Party], state.COSTS]
     questions: Annotated[Array[Question], state.COSTS]
     sketch: Sketch
+    stock: Stock
 
 
 @inlined
@@ -133,16 +147,18 @@ def _sort_for(game: Game, sorter: Sorter, party: Party, cells: Cells, number: in
         beyond = min(max(lands - turn, FEWEST_LANDS), MOST_LANDS)
         first = (beyond - FEWEST_LANDS + USUAL_CLASSES * is_short) * IN_CLASS
         first += _help_at_hand(game, sorter, shown, depth) * LEVELS * (not is_short)
-        doubt = _doubt(game, sketch, turn) * _COLOUR_DOUBTS
+        _take_stock(game, sketch, turn, sorter.stock)
         while place < party.end and sorter.questions[place].turn == turn:
             question, place = sorter.questions[place], place + 1
+            if number >= question.end:
+                continue
             lacks = lacking(question.signs, shown)
             stratum = question.target * STRATA + first + lacks * (not is_short)
             if sorter.plays_all:
                 _ask(game, question.target).cell = stratum
-            elif number < question.end:
-                verdict, more_doubt = _verdict(game, sketch, question, lacks)
-                cell = (question.target * VERDICTS + verdict) * DOUBTS + doubt + more_doubt
+            else:
+                verdict, doubt = _verdict(sketch, sorter.stock, question, lacks)
+                cell = (question.target * VERDICTS + verdict) * DOUBTS + doubt
                 _count_in(game, question.target, cells, (stratum, verdict, cell), number)
 
 
@@ -168,37 +184,37 @@ def _help_at_hand(game: Game, sorter: Sorter, shown: int, seen: int) -> int:
 
 
 @inlined
-def _doubt(game: Game, sketch: Sketch, turn: int) -> int:
-    """What a sketch is apt to get wrong: helpers, odd lands, fetching, and the land to put back."""
+def _take_stock(game: Game, sketch: Sketch, turn: int, stock: Stock) -> None:
+    """A sketch is apt to get wrong: helpers, odd lands, fetching, and the land to put back."""
     is_untapped = sketch.last_land >> rough.PERHAPS >> turn & 1 == 1
     is_odd = (count(sketch, rough.ODD) > 0) | sketch.has_dropped & (not is_untapped)
     helped = (sketch.casts > 0) + min(sketch.looks, 2)
-    return 4 * helped + 2 * (is_odd | sketch.may_be_fetched) + (game.lands_to_bottom > 0)
+    doubt = 4 * helped + 2 * (is_odd | sketch.may_be_fetched) + (game.lands_to_bottom > 0)
+    stock.doubt = doubt * _COLOUR_DOUBTS
+    stock.first_look = (sketch.drops >= turn) * _MANA_LOOKS
+    stock.easy_mana = sketch.mana - (count(sketch, rough.DROPS) <= sketch.drops)
+    stock.early_mana = min(stock.easy_mana, sketch.mana_before)
+    stock.passed = with_source(game, sketch.held.best_checks, -int(sketch.filters > 0))
+    stock.last_land = sketch.last_land | ANY_LAND
 
 
 @inlined
-def _verdict(game: Game, sketch: Sketch, question: Question, lacks: int) -> tuple[int, int]:
+def _verdict(sketch: Sketch, stock: Stock, question: Question, lacks: int) -> tuple[int, int]:
     """It says whether every land drop was made, how the mana stands, and if it has the colours.
 
-    With it comes whether they came at the last moment, took the right choices, or were sure.
+    With it comes whether those lacked a sign, came late, took the right choices, or were sure.
     """
-    held, checks = sketch.held, question.checks
-    passed = with_source(game, held.best_checks, -int(sketch.filters > 0))
-    has_last_land = (sketch.last_land & question.last_land != 0) | (question.last_land == 0)
-    has_colours = (checks & ~passed == 0) & (has_last_land | (sketch.casts > 0))
+    checks, total = question.checks, question.total
+    if question.is_barred:
+        total += count(sketch, rough.NARROW)
+    # The mana is far short, one short, just enough, more than enough, or there a turn early.
+    look = stock.first_look + (total <= sketch.mana + 1) + (total <= sketch.mana)
+    look += (total <= stock.easy_mana) + (total <= stock.early_mana)
+    has_last_land = stock.last_land & question.last_land != 0
+    has_colours = (checks & ~stock.passed == 0) & (has_last_land | (sketch.casts > 0))
     is_in_time = (checks & ~sketch.passed_before == 0) & has_last_land
-    verdict = (sketch.drops >= question.turn) * _MANA_LOOKS + _mana_look(sketch, question)
-    is_sure = checks & ~held.sure_checks == 0
-    return 2 * verdict + has_colours, (lacks == 0) * (1 + is_in_time * (1 + is_sure))
-
-
-@inlined
-def _mana_look(sketch: Sketch, question: Question) -> int:
-    """The mana is far short, one short, just enough, more than enough, or there a turn early."""
-    total = question.total + count(sketch, rough.NARROW) * question.is_barred
-    has_spare_land = (sketch.mana == total) & (count(sketch, rough.DROPS) > sketch.drops)
-    level = min(max(sketch.mana - total + 2, 0), 3) + has_spare_land
-    return level + (level == 3) * (sketch.mana_before >= total)
+    is_sure = checks & ~sketch.held.sure_checks == 0
+    return 2 * look + has_colours, stock.doubt + (lacks == 0) * (1 + is_in_time * (1 + is_sure))
 
 
 @inlined
