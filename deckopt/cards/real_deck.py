@@ -141,6 +141,7 @@ class RealDeck:
         """Add to the user's description of a card."""
         self._own[name] = self._own.get(name, {}) | properties
         self._played.pop(name, None)
+        vars(self).pop("spell_colours", None)
 
     def card(self, name: str) -> Card:
         return self.list.cards[name]

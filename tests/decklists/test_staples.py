@@ -18,6 +18,7 @@ DRAW = "{3}, {T}: Draw a card."
 KEEPS, THREE = "except it has this ability.", "three mana of any one color."
 TO_PLAY = "put it onto the battlefield"
 RUIN = "Destroy target nonbasic land an opponent controls. Each player looks for a basic land."
+FOR_ELDRAZI = "Spend this mana only to cast colorless Eldrazi spells."
 BOUNCE = "return a land you control to its owner's hand."
 SWAP = "Its controller may search their library for a basic land card."
 LANDS = [
@@ -66,6 +67,9 @@ LANDS = [
     (land("Coffers", "{2}, {T}: Add {B} for each Swamp you control."), 9),
     (land("Room", f"{C}\n{{3}}, {{T}}: Draw a card."), 9),
     (land("Grave", "When this land enters, exile target player's graveyard.\n{T}: Add {B}."), 1),
+    (land("Temple", f"{C}\n{{T}}: Add {{C}}{{C}}. {FOR_ELDRAZI}"), 9),
+    (land("Port", f"{C}\n{{2}}, {{T}}, Sacrifice a token: Draw a card."), 9),
+    (typed("Forge", "R", "When this land enters untapped, create a 1/1 red Dwarf token."), 1),
     (land("Grotto", f"{C}\n{{1}}, {{T}}: {ANY}"), 1),
     (land("Ridge", f"{TAPPED} unless you control two or more other lands.\n{BR}"), 5),
 ]
@@ -107,6 +111,9 @@ KINDS = {
     "Cub": ("{1}{B}", "Creature — Cat", "Landfall — Whenever a land you control enters, scry 1."),
     "Storm": ("{B}", "Instant", "Put two cards from your hand on top of your library."),
     "Amulet": ("{1}", "Artifact", "Whenever a permanent you control enters tapped, untap it."),
+    "Chord": ("{1}{B}", "Instant", f"{SEARCH} creature card, {TO_PLAY}."),
+    "Shadow": ("{B}", "Creature — Avatar", "It gets -X/-X, where X is your life total."),
+    "Muse": ("{X}{R}", "Sorcery", "Destroy X target artifacts and/or creatures."),
     "Bolt": ("{1}{R}", "Instant"),
     "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
@@ -147,9 +154,10 @@ def base(tmp_path):
         ({"Daze": 1, "Wrath": 9}, {"Waste": 4}),
         ({"Daze": 1, "Imp": 2, "Wrath": 7}, {"Waste": 0, "Arena": 4}),
         ({"Loam": 1, "Bauble": 1, "Wrath": 7}, {"Waste": 4, "Saga": 4}),
-        ({"Rotation": 2, "Bear": 6}, {"Depths": 4, "Stage": 4}),
+        ({"Rotation": 2, "Bear": 6}, {"Depths": 4, "Stage": 4, "Grave": 1}),
+        ({"Wrath": 8}, {"Port": 2}),
         ({"Strings": 2, "Wrath": 8}, {"Lotus": 4, "Stage": 4}),
-        ({"Titan": 2, "Wrath": 7}, {"Labyrinth": 4}),
+        ({"Titan": 2, "Wrath": 7}, {"Labyrinth": 4, "Temple": 4}),
         ({"Zealot": 9}, {"Shrine": 4}),
         ({"Ritual": 3, "Wrath": 8}, {"Bog": 4}),
         ({"Dispute": 3, "Wrath": 8}, {"Bog": 0}),
@@ -282,3 +290,23 @@ def test_creature_lands_stay_out_where_fetch_lands_are_legal(base):
     alone = base(Wishes(collection={"Vault": 4}), Wrath=9)[0]
     beside = base(Wishes(collection={"Vault": 4, "Mire": 4}), Wrath=9)[0]
     assert (alone["Vault"] > 0, beside["Vault"]) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("playsets", "name", "copies"),
+    [
+        ({"Shadow": 1, "Rogue": 2, "Wrath": 3, "Bolt": 4}, "Blood Crypt", 3),
+        ({"Rogue": 3, "Wrath": 3, "Bolt": 4}, "Blood Crypt", 0),
+        ({"Muse": 1, "Bolt": 8}, "Forge", 3),
+        ({"Knight": 6, "Wrath": 3}, "Cavern of Souls", 4),
+    ],
+)
+def test_some_spells_want_a_certain_coloured_land(base, playsets, name, copies):
+    assert base(**playsets)[0][name] == copies
+
+
+@pytest.mark.parametrize("tutors", [0, 1])
+def test_a_lone_creature_that_tutors_put_into_play_gets_no_lands(base, tutors):
+    lands, remarks = base(more="1 Bear No0", Chord=tutors, Rogue=3, Wrath=6 - tutors)
+    has_green = any(lands[name] for name in ("Marsh", "Forest"))
+    assert (has_green, "Left to your tutors" in remarks) == (not tutors, bool(tutors))

@@ -1,7 +1,7 @@
 """What kind of deck a list of spells is, as far as that decides which lands it plays."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from deckopt.cards.card import Card
 from deckopt.cards.legality import CONSTRUCTED_SIZE
@@ -16,7 +16,14 @@ _FOR_A_ONE_DROP = 0.37  # and this for each coloured one-drop.
 class Archetype:
     """Each figure is a number of spells, scaled to a deck of 60."""
 
-    def __init__(self, real: RealDeck, lands: int) -> None:
+    def __init__(self, real: RealDeck, lands: int, pool: Iterable[str]) -> None:
+        """`pool` has the lands that it could play."""
+        offered = list(map(real.played, pool))
+        self.has_fetch_lands = sum(bool(o.finds and o.finds.tapped is False) for o in offered) > 2
+        self.has_quick_duals = any(
+            len(land.mana_colours & real.spell_colours) > 1 and land.enters_tapped is not True
+            for land in offered
+        )
         self._real, self.lands = real, lands
         self._spells = {name: n for name, n in real.list.played.items() if not real.is_land(name)}
         self._size = sum(self._spells.values()) + lands
@@ -34,6 +41,9 @@ class Archetype:
         self.fast_mana = self.rituals + self.count(_is_mox)
         self.mostly_generic = self.count(_is_mostly_generic)
         self.filters = self.saying(r"^Artifact\n(?s:.*)\{\d\}[^:]*: Add one mana of any color")
+        self.tribe = self.count(lambda card: real.tribe in card.faces[0].type_line.split())
+        singles = (real.card(name) for name, copies in self._spells.items() if copies == 1)
+        self.trinkets = sum("Artifact" in card.types and card.mana_value <= 1 for card in singles)
         self.giants = self.count(_is_giant)
         self.land_tutors = self.saying("for a land card")
 
@@ -46,7 +56,14 @@ class Archetype:
         return self.count(lambda card: re.search(pattern, _own_words(card)))
 
     def is_main(self, colour: str) -> bool:
-        return self.count(lambda card: colour in card.colours) >= MAIN_COLOUR * self.spells
+        return self._of_colour(colour) >= MAIN_COLOUR * self.spells
+
+    @property
+    def first_colour(self) -> str:
+        return max(sorted(self._real.spell_colours), key=self._of_colour, default="C")
+
+    def _of_colour(self, colour: str) -> int:
+        return self.count(lambda card: colour in card.colours)
 
     @property
     def is_tron(self) -> bool:

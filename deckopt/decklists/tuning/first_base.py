@@ -135,7 +135,7 @@ class Builder:
         return self._habits.wants(self.names.index(name), deck)
 
     def is_against_habit(self, name: str) -> bool:
-        return bool(self._habits.each[self.names.index(name)] < 0)
+        return self._habits.shuns(self.names.index(name))
 
     def out_of_reach(self, base: Mapping[str, int], purse: Purse) -> str:
         """Why the money bought nothing."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from deckopt.cards.card import BASIC_LANDS, COLOURS, LAND_TYPES
 from deckopt.cards.effects.fine_print import Played
 from deckopt.cards.real_deck import RealDeck
-from deckopt.decklists.tuning.archetype import MAIN_COLOUR, Archetype
+from deckopt.decklists.tuning.archetype import MAIN_COLOUR, PLAYSET, Archetype
 from deckopt.decklists.tuning.estimate import Estimate
 from deckopt.decklists.tuning.land_pool import (
     asked_types,
@@ -31,6 +31,8 @@ _PAINLESS_DUAL = 0.12  # Each one more, if it can enter untapped.
 _ONE_SIDE = 0.3  # Off a Pathway, with more colours or with fetch lands: later turns need both.
 _OFF_COLOUR, _DOMINANT = 0.4, 0.45  # Off a land that lacks the colour of such a share of spells.
 _SLOW_FETCH, _ENOUGH_SLOW = 0.9, 4  # With three colours and nothing quicker. Each needs its basic.
+_NEEDS_BASICS, _MANY_BASICS = 0.6, 0.35  # Off a land that does, short of that share of them.
+_FILTER = 0.3  # Off one, in a deck of one-drops: two of them make no colour.
 _CHANNEL = 0.45
 # A creature land, up to a share of the lands, in a deck with lands to spare and few colours.
 _CREATURE, _ENOUGH_CREATURES = 0.4, 0.09
@@ -59,6 +61,10 @@ _SURVEIL, _ENOUGH_SURVEIL = 0.85, 2  # There too, even with no fetch land to fin
 
 def _finds_basics(land: Played) -> bool:
     return bool(land.finds and "basic" in land.finds.lands)
+
+
+def _needs_basics(land: Played) -> bool:
+    return "basic" in f"{land.enters_tapped} {land.instead and land.instead.needs}".lower()
 
 
 def _gives(colour: str, land: Played) -> bool:
@@ -111,10 +117,12 @@ class Habits:
         fixers = sum(n for name, n in real.counts.items() if self._is_a_fixer(real.played(name)))
         self._enough_fixing -= min(_SPELL_THAT_FIXES * fixers, self._enough_fixing / 2)
         self._most_fetches = count * (_IF_LIKED if likes_fetches(real) else _MOST_FETCHES)
-        deck = Archetype(real, count)
-        self.each = self._for_each_copy(deck)
+        deck = Archetype(real, count, names)
+        self._each = self._for_each_copy(deck)
         is_slow = not any(land.enters_tapped is not True for land in compress(lands, self._duals))
         self._slow_fetches = self._which(_finds_basics) & (is_slow and self._colours == 3)
+        self._slow_fetches &= "artifact" not in self._asked
+        self._need_basics = self._which(_needs_basics)
         if self._slow_fetches.any():
             self.main_basics = (self._basic_worth > 0.2).astype(np.int64)
         self._surveils = np.array([deck.is_control and surveils(real.card(name)) for name in names])
@@ -124,13 +132,15 @@ class Habits:
         self._creatures &= not real.is_singleton  # Three opponents have blockers and 40 life.
         self._creatures &= not self._is_quick.any()  # Formats with fetch lands are too fast.
         self._channels &= np.array(list(map(self._share, lands))) > MAIN_COLOUR / 2
+        if deck.has_fetch_lands and not deck.is_singleton:  # No fetch land finds one.
+            self._channels &= self._which(partial(_gives, deck.first_colour))
         self._to_fetch = self._which(
             lambda land: len(land.words & LAND_TYPES.keys() & self._asked.keys()) > 2
         )
         self._to_fetch |= [surveils(real.card(name)) and not deck.is_turbo for name in names]
 
     def _for_each_copy(self, deck: Archetype) -> Scores:
-        has_fetches, is_many = bool(self._is_quick.sum() > 2), self._colours > 2
+        has_fetches, is_many = deck.has_fetch_lands, self._colours > 2
         is_target = self._which(
             lambda land: (
                 bool(land.words & LAND_TYPES.keys()) and land.enters_tapped in (True, False)
@@ -156,10 +166,16 @@ class Habits:
         points -= _RAINBOW * (is_rainbow & (has_fetches and self._colours < 4))
         points -= _ONE_SIDE * (is_pathway & (has_fetches or is_many))
         points -= _UNFETCHED * (is_dual & ~is_target & (has_fetches and is_many))
+        is_filter = self._which(lambda land: bool(land.instead and land.instead.pay))
+        points -= _FILTER * is_filter * (deck.one_drops >= PLAYSET)
         shares = sorted((self._share_of(frozenset(colour)), colour) for colour in COLOURS)
         (second, _), (first, colour) = shares[-2:]
         if first >= max(_DOMINANT, 1.4 * second):
-            points -= _OFF_COLOUR * (self._fixes | is_dual) * ~self._which(partial(_gives, colour))
+            points -= (
+                _OFF_COLOUR
+                * (self._fixes | is_dual | self.is_basic)
+                * ~self._which(partial(_gives, colour))
+            )
         return points
 
     def _makes_two(self, land: Played) -> bool:
@@ -176,7 +192,9 @@ class Habits:
         )
         points += _FIXING * np.minimum(decks @ self._fixes, self._enough_fixing)
         points += _DUAL * np.minimum(decks @ self._duals, self._enough_fixing * 2 / 3)
-        points += decks @ self.each
+        points += decks @ self._each
+        lacking = (1 - decks @ self.is_basic / (_MANY_BASICS * self._count)).clip(0)
+        points -= _NEEDS_BASICS * lacking * (decks @ self._need_basics)
         points += _SLOW_FETCH * np.minimum(decks @ self._slow_fetches, _ENOUGH_SLOW)
         points += _SURVEIL * np.minimum(decks @ self._surveils, _ENOUGH_SURVEIL)
         points += _CHANNEL / max(self._colours - 1, 1) * (decks[:, self._channels] > 0).sum(axis=1)
@@ -192,12 +210,15 @@ class Habits:
         scaled: Scores = points * _USUAL_LANDS / self._count
         return scaled
 
+    def shuns(self, kind: int) -> bool:
+        return bool(self._each[kind] < 0 or self._need_basics[kind])
+
     def wants(self, kind: int, deck: Deck) -> bool:
         """Whether a land may owe its place in the deck to a habit."""
         land, estimate = self._lands[kind], self._estimate
         is_target = self._to_fetch[kind] or self.is_typed_dual[kind]
         is_fetched = is_target and deck[estimate.fetches] @ estimate.finds[:, kind] > 0
-        is_slow_fixing = self._fixes[kind] and (land.enters_tapped is True or self.each[kind] > 0)
+        is_slow_fixing = self._fixes[kind] and (land.enters_tapped is True or self._each[kind] > 0)
         is_asked = land.finds or self._asked.keys() & land.words
         has_use = self.is_basic[kind] or self._channels[kind] or self._creatures[kind]
         return bool(has_use or is_fetched or is_slow_fixing or is_asked)

@@ -21,7 +21,7 @@ _TRIBAL = 0.75  # Of the creatures, of one type.
 _ASKED_FOR = 0.04  # Of the deck, for a land type that its spells name to matter.
 _COUNTS_ARTIFACTS = (
     r"(?i)affinity for artifacts|metalcraft|improvise|each artifact you"
-    r"|(?:more|number of) artifacts|enchant artifact|spell, sacrifice an artifact\."
+    r"|(?:more|number of) artifacts|enchant artifact\n|spell, sacrifice an artifact\."
 )
 _LIKES_FETCHES = re.compile(
     r"Landfall|Delirium|Delve|Revolt|Threshold|Escape|land you control enters|card types among"
@@ -133,6 +133,8 @@ def worth_trying(
         ]
         # No count of mana shows what an ability is worth, so one such land always has its chance.
         room = 1 if has_a_use(real, names[0]) else enough - sum(map(copies, better))
+        if better and worst.entering_life and not real.is_singleton:
+            room = 0  # With fetch lands, no deck needs a shock land beside its true dual.
         room = max(room, surveils(real.card(names[0])))
         for name in names:
             chosen += [name] * (room > 0)

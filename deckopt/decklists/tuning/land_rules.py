@@ -1,8 +1,8 @@
 """Which lands may come and go in a tuned deck, and the base from which its search starts."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +20,6 @@ from deckopt.errors import InputError
 from deckopt.study.from_list import Ranges, land_ranges, sensible_most
 
 _MOST_SOUGHT = 0.25  # Of the lands: no game searches for more.
-_FOR_SIDEBOARD = 3  # Lands of a colour that only the sideboard needs.
-_FREE = "rather than pay|opening hand"
 _SEEKS_BASICS = r"[Ss]earch your library for (?:up to (two|three)|an?) basic land"
 _SOME_FIXING = 0.35  # Of the lands of two colours. One-drops alone would trade it for basics.
 
@@ -57,15 +55,11 @@ def land_rules(
         )
 
     legal = _legal_lands(real, wishes, owned, remarks)
-    pool = _worth_trying(real, legal, real.spell_colours, wishes, count, owned)
+    worth_trying = cache(partial(_worth_trying, real, legal, wishes, count, owned))
+    pool = worth_trying(frozenset(real.spell_colours))
     wanted: list[Chosen] = []
     if legal and not listed and wishes.spend is None and wishes.budget is None:
-        wanted = staples(real, legal, pool, count, available)
-        for colour, cards in _sideboard_colours(real).items():
-            wider = _worth_trying(real, legal, real.spell_colours | {colour}, wishes, count, owned)
-            wanted += _for_sideboard(
-                real, colour, cards, wider + [n for e in wanted for n in e.names], available
-            )
+        wanted = staples(real, legal, worth_trying, count, available)
         remarks += _said_of(wanted)
     for name in pool:
         most = sensible_most(real, name)
@@ -121,10 +115,10 @@ def _legal_lands(
 def _worth_trying(
     real: RealDeck,
     legal: list[Card],
-    colours: set[str],
     wishes: Wishes,
     count: int,
     owned: Collection | None,
+    colours: frozenset[str],
 ) -> list[str]:
     is_priced = wishes.spend is not None or wishes.budget is not None
 
@@ -138,46 +132,6 @@ def _worth_trying(
         return 0 if is_free else np.inf if known is None else known
 
     return land_pool.worth_trying(real, legal, colours - real.missing_colours, count, copies, price)
-
-
-def _sideboard_colours(real: RealDeck) -> Counter[str]:
-    """Those that the deck pays for only after sideboarding, each with the cards that need it."""
-    side = {
-        name: count
-        for name, count in real.list.sideboard.items()
-        if not (real.is_land(name) or re.search(_FREE, full_text(real.card(name))))
-    }
-    if real.is_singleton or not side:
-        return Counter()
-    boarded = real.with_counts(Counter(real.counts) + Counter(side))
-    made = [
-        colour
-        for name in Counter(real.counts).elements()
-        for colour in real.played(name).mana_colours
-    ]
-    return Counter(
-        colour
-        for colour in sorted(boarded.spell_colours - real.spell_colours - {"C"})
-        for name in Counter(side).elements()
-        if real.played(name).needs(colour) and made.count(colour) < _FOR_SIDEBOARD
-    )
-
-
-def _for_sideboard(
-    real: RealDeck, colour: str, cards: int, pool: list[str], most: Callable[[str], int]
-) -> list[Chosen]:
-    """One dual that the fetch lands find, or else a few, if enough cards need them."""
-    lands = {name: real.played(name) for name in pool}
-    duals = [
-        name
-        for name, land in lands.items()
-        if colour in land.mana_colours and land.mana_colours & real.spell_colours - {"C"}
-    ]
-    quick = [land.finds for land in lands.values() if land.finds and land.finds.tapped is False]
-    found = [name for name in duals if any(search.can_find(lands[name]) for search in quick)]
-    copies = min(1 if found else _FOR_SIDEBOARD, sum(map(most, duals)))
-    chosen = Chosen(found or duals, copies, "your sideboard", f"with {COLOURS[colour].lower()}")
-    return [chosen] * (0 < copies < cards)
 
 
 def _said_of(wanted: list[Chosen]) -> list[str]:
