@@ -6,14 +6,11 @@ Both play the same number.
 The list is `decklists/modern_burn.txt` in the folder that DECKOPT_TEST_DATA names.
 """
 
-import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 from benchmarks.harness import Row
-from benchmarks.mana import LANDLORD
+from benchmarks.mana import LANDLORD, landlord
 from benchmarks.mana_bases import CARDS, DATA
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.goldfish import goldfish
@@ -29,19 +26,12 @@ def measure() -> list[Row]:
     real = RealDeck(DATA / "decklists" / "modern_burn.txt", CARDS)
     goldfish(real, {}, games=100, workers=1)
     ours, theirs = [], []
-    with tempfile.TemporaryDirectory() as scratch:
-        install = ["npm", "install", "--silent", "--prefix", scratch, f"{LANDLORD}@2025.4.1"]
-        subprocess.run(install, check=True)
-        plain = Path(scratch, "list.txt")
-        names = (f"{n} {real.card(key).faces[0].name}\n" for key, n in real.counts.items())
-        plain.write_text("".join(names))
-        script = Path(__file__).parent / "baselines" / "landlord.mjs"
-        command = ["node", script, Path(scratch, "node_modules", LANDLORD), plain, str(ERROR)]
+    with landlord() as play:
         for _ in range(ROUNDS):
-            seconds, games = map(float, subprocess.check_output(command).split())
+            seconds, games = play(real, ERROR)
             theirs.append(games / seconds)
             start = time.process_time()
-            goldfish(real, {}, games=int(games), workers=1)
+            goldfish(real, {}, games=games, workers=1)
             ours.append(games / (time.process_time() - start))
     detail = f"{max(ours):,.0f} against {max(theirs):,.0f} games a second"
     work = f"`goldfish` on Burn against `{LANDLORD}`"

@@ -14,6 +14,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -48,6 +49,9 @@ ROUNDS = 2
 BIAS_GAMES = 10**8
 WHOLE_GAMES = 10**6  # They take far longer.
 
+# landlord's seconds and games, to that standard error on every spell of a list.
+Rival = Callable[[RealDeck, float], tuple[float, int]]
+
 
 def measure() -> list[Row]:
     examples = {"Orzhov": "orzhov.txt", "Commander": "commander.txt"}
@@ -56,10 +60,8 @@ def measure() -> list[Row]:
     }
     if CARDS.exists():
         lists |= {name: RealDeck(DATA / "decklists" / f, CARDS) for name, f in REAL_LISTS.items()}
-    with tempfile.TemporaryDirectory() as scratch:
-        install = ["npm", "install", "--silent", "--prefix", scratch, f"{LANDLORD}@2025.4.1"]
-        subprocess.run(install, check=True)
-        times = {name: seconds(real, Path(scratch)) for name, real in lists.items()}
+    with landlord() as play:
+        times = {name: seconds(real, play) for name, real in lists.items()}
 
     def row(work: str, names: list[str], pick: Callable, floor: float, goal: float) -> Row:
         pairs = {name: times[name] for name in names}
@@ -77,20 +79,34 @@ def measure() -> list[Row]:
     ]
 
 
-def seconds(real: RealDeck, scratch: Path) -> tuple[float, float]:
-    """To the same margin on every spell: ours, and landlord's. The two take turns."""
-    plain = scratch / "list.txt"
-    plain.write_text("".join(f"{n} {real.card(k).faces[0].name}\n" for k, n in real.counts.items()))
+@contextmanager
+def landlord() -> Iterator[Rival]:
+    """Install it in a folder that is then removed."""
     script = Path(__file__).parent / "baselines" / "landlord.mjs"
-    command = ["node", script, scratch / "node_modules" / LANDLORD, plain]
+
+    def play(real: RealDeck, error: float) -> tuple[float, int]:
+        plain = Path(scratch, "list.txt")
+        lines = (f"{n} {real.card(key).faces[0].name}\n" for key, n in real.counts.items())
+        plain.write_text("".join(lines))
+        command = ["node", script, Path(scratch, "node_modules", LANDLORD), plain, str(error)]
+        taken, games = subprocess.check_output(command).split()
+        return float(taken), int(games)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        install = ["npm", "install", "--silent", "--prefix", scratch, f"{LANDLORD}@2025.4.1"]
+        subprocess.run(install, check=True)
+        yield play
+
+
+def seconds(real: RealDeck, play: Rival) -> tuple[float, float]:
+    """To the same margin on every spell: ours, and landlord's. The two take turns."""
     check_mana(real, {}, games=100, workers=1)
     ours, theirs = [], []
     for _ in range(ROUNDS):
         start = time.process_time()
         spells = check_mana(real, {}, workers=1).figures.spells
         ours.append(time.process_time() - start)
-        error = str(max(spell.se for spell in spells))
-        theirs.append(float(subprocess.check_output([*command, error]).split()[0]))
+        theirs.append(play(real, max(spell.se for spell in spells))[0])
     return min(ours), min(theirs)
 
 
