@@ -23,7 +23,7 @@ _judging = options.together(
 @click.command(epilog=LIST_HELP)
 @options.repeatable("--in", "CARDS", 'Compare with the list that has these too: "3 Blood Moon".')
 @options.repeatable("--out", "CARDS", 'And that lacks these: "2 Opt; 1 Island".')
-@options.games("Games to play. Default: 400,000, or fewer of a list with slow games.")
+@options.games("Games to play, each for every spell. Default: as many as the margin needs.")
 @_judging
 @playing
 @click.argument("other", required=False)
