@@ -21,7 +21,7 @@ from deckopt.results import Listener
 from deckopt.runner.meter import Meter
 from deckopt.runner.runner import run_job
 from deckopt.runner.workers import Task, Workers
-from deckopt.sim.real.on_curve.state import DELAYS, EARLY_GAME, LIFE
+from deckopt.sim.real.on_curve.state import DELAYS, EARLY_GAME, LIFE, LIFE_SQUARED
 from deckopt.stats.estimates import Estimates
 
 # By default a spell is known as well as so many games would know a chance of one half.
@@ -29,8 +29,9 @@ DEFAULT_GAMES = 400_000
 _FEWEST_GAMES, _SECONDS = 50_000, 3  # A list with slow games gets fewer.
 _SURVEY_GAIN = 5  # A survey is about this much quicker than playing every game.
 _SIDE_GAMES = 50_000  # The same, for the other chances.
-# With a survey: for the colours' losses, the land drops and the turn before; and for life.
-_FEW_GAMES, _FEW_HANDS = 7_500, 10_000
+_FEW_GAMES = 7_500  # With a survey: for the colours' losses, the land drops and the turn before.
+_FEW_HANDS, _MOST_HANDS = 2_500, 10_000  # For life,
+_LIFE_ERROR = 0.025  # which is known well enough once its margin is half of its last digit.
 _SURVEY_TASK = 65_536  # Games. Each task plays one of every cell, so they must not be short.
 LIFE_TURNS = EARLY_GAME  # In which life and tapped lands count.
 TOTALS = ("on_curve", "mulligan_rate", "life_lost", "turns_held_back")
@@ -143,9 +144,15 @@ class _Checking(Batches[tuple[list[Castability], dict[str, Change]]]):
         return self._chances(targets, deck, self._counted_games, FullSurvey)
 
     def play_hands(self, targets: Targets, deck: Deck) -> Scores:
-        games = range(self._hands)
-        sums = self._summed(Targets.play_hands, targets, (deck,), games)
-        return np.array([each / len(games) for each in sums])
+        def summed(games: range) -> Scores:
+            return np.array(self._summed(Targets.play_hands, targets, (deck,), games))
+
+        hands, sums = self._hands, summed(range(self._hands))
+        variance = sums[LIFE_SQUARED] / hands - (sums[LIFE] / hands) ** 2
+        needed = min(int(variance / _LIFE_ERROR**2), _MOST_HANDS)
+        if self._is_survey and needed > hands:
+            hands, sums = needed, sums + summed(range(hands, needed))
+        return sums / hands
 
     def _chances(
         self,

@@ -66,6 +66,42 @@ def test_tron_on_turn_three_is_the_best_play(chances, maps, exact):
     assert on_turn(chances, deck, 7, 3, GAMES, mulligan="none") == near(exact)
 
 
+@pytest.mark.parametrize("forests", [16, 36])
+def test_a_search_takes_the_missing_piece_before_a_colour(chances, forests):
+    deck = TRON | {"Forest": forests, "Expedition Map": 8}
+    green, plain = (on_turn(chances, deck, cost, 5, 20_000) for cost in ("{6}{G}", 7))
+    assert plain > 0.5
+    assert green == pytest.approx(plain, abs=0.02)
+
+
+def test_a_search_takes_the_colour_for_a_spell_that_needs_no_more_mana(chances):
+    deck = dict.fromkeys(TRON, 3) | {"Forest": 1, "Expedition Map": 7}
+    assert on_turn(chances, deck, "{G}", 4, size=18) > 0.99
+
+
+def test_the_only_copy_of_a_piece_stays_in_hand_after_a_mulligan(bind):
+    own = {"spell": {"cost": "{6}{G}", "turn": 4}}
+    objective, deck = bind(TRON | {"Forest": 28, "spell": 20}, own=own)
+    openings = (objective.replay(deck, 0, game)[1] for game in range(400))
+    kept = [line.split("keep ")[1].split("bottom") for line in openings if "bottom" in line]
+    assert sum("Forest" in bottom for _, bottom in kept) > 10
+    for hand, bottom in kept:
+        assert not any(hand.count(piece) == bottom.count(piece) == 1 for piece in TRON)
+
+
+@pytest.mark.parametrize(("cost", "chance"), [("{W}", 1), ("{W}{W}", 0)])
+def test_a_helper_cracks_only_the_star_that_it_needs(chances, cost, chance):
+    deck = {"Wastes": 4, "Chromatic Star": 2, "Reach Through Mists": 1}
+    assert on_turn(chances, deck, cost, 5, size=8, mulligan="none") == chance
+
+
+def test_a_land_that_cannot_pay_for_the_spell_is_played_last(chances):
+    eye = {"types": "Land", "instead": {"makes": "{2}", "only": "Eldrazi"}}
+    own = {"Eye": eye, "spell": {"cost": 2}}
+    found = chances({"Eye": 10, "Wastes": 14}, "spell", GAMES, own=own, mulligan="none")[0]
+    assert found == near(sum(p for (wastes, _), p in hands((14, 46), 8) if wastes >= 2))
+
+
 @pytest.mark.parametrize(
     ("cantrip", "seen"),
     [("Reach Through Mists", 2), ("Sleight of Hand", 3), ("Ponder", 3), ("Preordain", 4)],

@@ -209,7 +209,8 @@ def _symbols(casting: Casting, colour: str) -> Mana:
 
 
 def _only(target: Target, colour: str) -> Target:
-    return target.but(costs=(write(_symbols(target.casting, colour)),))
+    cost = write(_symbols(target.casting, colour))
+    return target._replace(casting=target.casting._replace(costs=(cost,)))
 
 
 def _on_turn(objective: OnCurve, place: int, turn: int) -> Target:

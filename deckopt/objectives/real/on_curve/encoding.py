@@ -79,6 +79,11 @@ class Encoding:
             row.land_drops or row.finds_play > (is_card and row.is_land) for is_card, row in rows
         )
 
+    @property
+    def has_pieces(self) -> bool:
+        """Whether some cards make a set, like the Urza lands."""
+        return any(self.game.cards[kind].assembles for kind in range(self._kinds))
+
     def sought_types(self, casting: Casting) -> int:
         return sum(map(self._bit, set(_sought(casting))))
 
@@ -114,6 +119,7 @@ class Encoding:
             row.wanted_types, row.assembles = first.wanted_types, first.needs.test == state.EACH
             is_unsure = card.is_land and card.instead and card.instead.needs
             row.gain = 1 if is_unsure else first.amount - card.bounces
+            row.narrow_gain = max(row.gain - first.sure_amount, 0) if first.only_for else 0
         if search:
             row.finds_play, row.finds_hand = search.play, search.hand
             row.gain = max(row.gain, search.play)

@@ -32,7 +32,6 @@ class Glances:
         self.helpers = {k: game.cards[c.helper] for k, c in cards.items() if c.helper != state.NONE}
         pieces = [kind for kind, land in self.lands.items() if land.card.assembles]
         self.pieces = sorted(pieces, key=lambda kind: -self.lands[kind].amount)[:PIECES]
-        self.colours_of_set = colours_alone(reduce(or_, (cards[k].sets for k in self.pieces), 0))
         self.glances = {
             kind: self._of_land(kind) if kind in self.lands else self._of_spell(kind)
             for kind in cards
@@ -40,7 +39,8 @@ class Glances:
 
     def describe(self, sketch: Sketch) -> None:
         game = self._game
-        sketch.saves_colours = all(use.help != state.GIVES_MANA for use in self.helpers.values())
+        ramps = any(use.help == state.GIVES_MANA for use in self.helpers.values())
+        sketch.saves_colours = not (ramps or self.pieces)
         fetchable = {
             game.sources[land.card.modes[mode]].kind
             for land in self.lands.values()
@@ -51,8 +51,9 @@ class Glances:
             if game.copy_at[slot] == 0:
                 found_as = self.glances[kind].pieces | rough.FETCHABLE * (kind in fetchable)
                 sketch.glances[slot].found_as = found_as
-        for place, kind in enumerate([*self.pieces, *self.pieces[:1]]):
+        for place, kind in enumerate(self.pieces):
             sketch.pieces[place] = self.glances[kind]
+            sketch.all_pieces |= 1 << place
         self._describe_helpers(sketch)
 
     def _describe_helpers(self, sketch: Sketch) -> None:
@@ -103,13 +104,14 @@ class Glances:
     def _of_land(self, kind: int) -> Glance:
         glance, (card, amount, narrow_mana) = zeroed(Glance), self.lands[kind]
         source = self._game.sources[card.modes[0]]
+        catches = source.is_fleeting, card.bounces, source.pay, source.lands_make, source.reflects
         more = rough.SET_MANA if card.assembles else rough.EXTRA
         glance.counts = (
             (1 + card.bounces) << rough.DROPS
             | (amount == 0) << rough.DRY
             | max(amount - 1 - card.bounces, 0) << more
             | narrow_mana << rough.NARROW
-            | (source.is_fleeting or card.bounces or source.pay != 0) << rough.ODD
+            | any(catches) << rough.ODD
             | (card.finds_play > 0) << rough.FETCHES
         )
         glance.colours, glance.best_checks = colours_alone(card.best_sets), card.best_checks

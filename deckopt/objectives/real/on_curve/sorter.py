@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import groupby
 from operator import or_
 
 from deckopt.objectives.real.on_curve.glances import Glances, colours_in
@@ -25,17 +24,9 @@ def new_sorter(game: Game, targets: int, plays_all: bool) -> Sorter:
     if not plays_all:
         deck.describe(sorter.sketch)
     colours = [colours_in(game, game.targets[row].first_cost) for row in range(targets)]
-    # A search finds either a colour or a piece of the set, so there the colours change the game.
-    is_split = deck.pieces and not plays_all
-    keys = [each & ~deck.colours_of_set if is_split else reduce(or_, colours) for each in colours]
-    rows = sorted(range(targets), key=lambda row: (keys[row], game.targets[row].turn))
-    end = 0
-    for key, members in groupby(rows, keys.__getitem__):
-        party = sorter.parties[sorter.party_count]
-        party.colours, party.first = key, end
-        party.end = end = end + len(list(members))
-        sorter.party_count += 1
-
+    sorter.sketch.colours_wanted = reduce(or_, colours)
+    rows = sorted(range(targets), key=lambda row: game.targets[row].turn)
+    sorter.open = targets
     questions = [sorter.questions[place] for place in range(targets)]
     for question, row in zip(questions, rows, strict=True):
         target = game.targets[row]
@@ -44,12 +35,15 @@ def new_sorter(game: Game, targets: int, plays_all: bool) -> Sorter:
         question.is_barred = any(
             land.narrow_mana and land.card.only_for & ~target.types for land in deck.lands.values()
         )
-        in_colour = colours[row] << (FIRST_TURN if target.turn == 1 else ANY_TURN)
-        question.last_land = in_colour if target.coloured >= target.turn else ANY_LAND
+        question.last_land = question.sure_last_land = ANY_LAND
+        if target.coloured >= target.turn:
+            question.last_land = colours[row] << (FIRST_TURN if target.turn == 1 else ANY_TURN)
+            question.sure_last_land = colours[row] << FIRST_TURN
     for slot, kind in enumerate(deck.kinds):
         sorter.is_land[slot] = kind in deck.lands
     if deals_lands_alike(game):
         _give_signs(game, deck, sorter, questions)
+    sorter.depth = max([sorter.reach, *(use.digs for use in deck.helpers.values())])
     return sorter
 
 

@@ -62,8 +62,7 @@ class Strata:
         self.chances = np.zeros((targets, len(self._groups), CLASSES, IN_CLASS))
         starts = {game.first_draws[0], game.first_draws[1]}
         for drawn, draws_first in product({each.drawn for _, each, _ in self._groups}, starts):
-            seen = np.minimum(drawn + turns - 1 + draws_first, self._size)
-            self._add_hands(drawn, turns, seen, lacks, 1 / len(starts))
+            self._add_hands(drawn, turns, drawn + turns - 1 + draws_first, lacks, 1 / len(starts))
 
     def shares(self, hands: Integers) -> Scores:
         """Of each group, among the hands kept by mulligans and lands."""
@@ -90,32 +89,43 @@ class Strata:
         return usual
 
     def _add_hands(
-        self, drawn: int, turns: Integers, seen: Integers, lacks: Scores, share: float
+        self, drawn: int, turns: Integers, due: Integers, lacks: Scores, share: float
     ) -> None:
-        """For the groups with hands of that size. Each array goes by target, then by lands seen."""
+        """For the groups with hands of that size, and so many cards `due` by each target's turn.
+
+        Each array goes by target, then by lands seen.
+        """
+        seen = np.minimum(due, self._size)
         lands, dealt = np.arange(min(self._lands, seen.max()) + 1), np.arange(HAND + 1)
         draws, left = (seen - drawn)[..., np.newaxis], self._lands - dealt
         by_dealt = self._draw(lands[:, np.newaxis] - dealt, draws, left, drawn)
         beyond = np.clip(lands - turns, FEWEST_LANDS, MOST_LANDS) - FEWEST_LANDS
         classes = np.eye(USUAL_CLASSES)[beyond]
-        helpers = self._help_at_hand(lands, seen)[..., np.newaxis]
-        in_class = (helpers * lacks[:, lands, np.newaxis]).reshape(*beyond.shape, -1)
+        # If the turn's own draw is a spell, then one spell fewer came in time to help.
+        has_draw = ((due > drawn) & (due <= self._size))[..., np.newaxis]
+        is_late = has_draw * (1 - (lands[:, np.newaxis] - dealt) / draws.clip(1))
+        by_dealt = np.stack([by_dealt * (1 - is_late), by_dealt * is_late])
+        spells = seen - lands - np.arange(2).reshape(-1, 1, 1)
+        helpers = self._help_at_hand(spells, lands, seen)[..., np.newaxis]
+        in_class = (helpers * lacks[:, lands, np.newaxis]).reshape(*spells.shape, -1)
         for row, (_, attempt, opening) in enumerate(self._groups):
             if attempt.drawn == drawn:
-                by_class = ((by_dealt @ opening)[..., np.newaxis] * classes).swapaxes(1, 2)
+                by_class = ((by_dealt @ opening)[..., np.newaxis] * classes).swapaxes(2, 3)
                 if opening.argmax() < attempt.least_lands:
-                    self.chances[:, row, USUAL_CLASSES:, 0] += share * by_class.sum(axis=2)
+                    self.chances[:, row, USUAL_CLASSES:, 0] += share * by_class.sum(axis=(0, 3))
                 else:
-                    self.chances[:, row, :USUAL_CLASSES] += share * by_class @ in_class
+                    self.chances[:, row, :USUAL_CLASSES] += share * (by_class @ in_class).sum(
+                        axis=0
+                    )
 
-    def _help_at_hand(self, lands: Integers, seen: Integers) -> Scores:
-        few = np.arange(RUN).reshape(-1, 1, 1)
-        counts = list(self._draw(few, seen - lands, self._helpers, self._lands))
+    def _help_at_hand(self, spells: Integers, lands: Integers, seen: Integers) -> Scores:
+        few = np.arange(RUN).reshape(-1, 1, 1, 1)
+        counts = list(self._draw(few, spells, self._helpers, self._lands))
         counts.append(np.round(1 - sum(counts), 12))
         reach = np.minimum(self._reach, self._size - seen)
         misses = self._draw(0, reach, self._lands - lands, seen)
         later = [each * outcome for each in counts[1:] for outcome in (misses, 1 - misses)]
-        return np.stack([counts[0], np.zeros_like(misses), *later], axis=2)
+        return np.stack([counts[0], np.zeros_like(counts[0]), *later], axis=3)
 
     def _draw(self, hits: Numbers, draws: Numbers, good: Numbers, gone: Numbers) -> Scores:
         """The hypergeometric chance, in a deck without so many of its cards."""

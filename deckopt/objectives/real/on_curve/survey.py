@@ -31,7 +31,7 @@ from deckopt.stats.estimates import Floats, Integers
 from deckopt.stats.post_strata import PostStrata
 
 # What one turn of a line costs in games dealt, and how much more if every card is a helper.
-_TURN_PRICE, _HELPERS_PRICE = 0.6, 4
+_TURN_PRICE, _HELPERS_PRICE = 0.6, 3
 _WINS = np.arange(state.UNDECIDED) & state.CASTABLE > 0
 _GUESSES = np.array([is_hopeful(verdict) for verdict in range(VERDICTS)], float)
 
@@ -90,7 +90,8 @@ class QuickSurvey(Survey):
         game, rows = self._game, self._rows
         helpers = deck @ [game.cards[kind].helper != state.NONE for kind in range(len(deck))]
         price = _TURN_PRICE + _HELPERS_PRICE * helpers / deck.sum()
-        prices = np.array([price * game.targets[row].turn for row in range(rows)])
+        lines = [(game.targets[row].family, game.targets[row].turn) for row in range(rows)]
+        prices = np.array([price * line[1] / lines.count(line) for line in lines])
         self._sample = DoubleSample((rows, VERDICTS, DOUBTS), _WINS, 0.5 / sqrt(games), prices)
         self._verdicts, self._surprises = (
             np.zeros(rows * STRATA * VERDICTS),

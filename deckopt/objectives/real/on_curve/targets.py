@@ -39,9 +39,6 @@ class Target(NamedTuple):
     casting: Casting
     words: frozenset[str] = frozenset()  # Some lands pay only for some types of spell.
 
-    def but(self, **changes: Any) -> "Target":
-        return self._replace(casting=self.casting._replace(**changes))
-
 
 class Counts(NamedTuple):
     """Numbers of games; all but the first have one for each target."""
@@ -77,14 +74,15 @@ def new_facts(turns: int = state.EARLY_GAME) -> Scores:
 class Targets:
     def __init__(self, encoding: Encoding, targets: Sequence[Target]) -> None:
         families: dict[object, int] = {}
-        keys, castings = [], {}
+        keys, castings, has_pieces = [], {}, encoding.has_pieces
         for casting, words in targets:
             types, sought = encoding.restricted_types(words), encoding.sought_types(casting)
-            colours = filter(None, casting.modes[0])
-            family = families.setdefault((types, sought, *colours), len(families))
+            colours = coloured_symbols(casting.modes[0])
+            seeks = has_pieces and (len(casting.modes[0]) > casting.turn or not colours)
+            family = families.setdefault((types, sought, seeks, colours), len(families))
             # Costs that are only written differently, like {X}{X} and {2}, are one target.
             rest = casting._replace(costs=(), uncounted=""), casting.modes
-            keys.append((family, casting.turn, types, rest))
+            keys.append((family, casting.turn, types, seeks, rest))
             castings[keys[-1]] = casting
         distinct = sorted(castings, key=lambda key: key[:2])
         symbols = [coloured_symbols(castings[key].modes[0]) for key in distinct]
@@ -93,7 +91,7 @@ class Targets:
             casting = castings[key]
             span = encoding.add_costs(casting.modes)  # Refuses more targets than there is room for.
             row = encoding.game.targets[place]
-            row.family, row.turn, row.types = key[:3]
+            row.family, row.turn, row.types, row.seeks_pieces = key[:4]
             row.first_cost, row.end_cost = span
             row.needs = encoding.condition(casting.needs or None)
             row.sought_types = encoding.sought_types(casting)
@@ -178,7 +176,7 @@ def _by_event(outcomes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArr
 
 
 def _add_checks(game: Game, costs: Sequence[tuple[int, ...]]) -> Checks:
-    """Give a bit to each check (see `sim.real.shortcuts`) that these coloured symbols need.
+    """Give a bit to each check (see `shortcuts`) that these coloured symbols need.
 
     The simplest costs come first. One that finds no room is settled by playing.
     """

@@ -5,7 +5,7 @@ from deckopt.sim.real import matching
 from deckopt.sim.real.matching import Tally, above_zero, add, is_several, less, one, short, worst
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.library import hold, log
-from deckopt.sim.real.on_curve.state import Card, Condition, Cost, Game, Source
+from deckopt.sim.real.on_curve.state import Card, Condition, Game, Source
 from deckopt.sim.real.shuffle import ROOM
 
 Bill = tuple[Tally, int, int]  # Coloured symbols, all symbols, the types that its spells share.
@@ -31,7 +31,7 @@ def clear(game: Game) -> None:
 def untap(game: Game) -> None:
     game.first_new = game.permanents
     game.has_dropped, game.payment_count, game.spent = False, 0, 0
-    game.paid_types = -1
+    game.paid_types, game.paid_due = -1, one(0)
     game.mana, game.sure_mana = game.all_mana, game.all_sure_mana
     game.ready = game.supply
 
@@ -56,6 +56,12 @@ def rebuild(game: Game, types: int) -> None:
 def planned(source: Source | Card, types: int) -> int:
     """The sets that a source or a card is expected to be in, for a spell of these types."""
     return source.sets if source.only_for & ~types else source.best_sets
+
+
+@inlined
+def gain_for(card: Card, types: int) -> int:
+    """The mana that it adds for a spell of these types."""
+    return card.gain - card.narrow_gain * (card.only_for & ~types != 0)
 
 
 @inlined
@@ -193,15 +199,22 @@ def _count_mana(game: Game, types: int, extra: Extra) -> tuple[int, int]:
 
 @routine
 def pays_one_by_one(game: Game, bill: Bill, extra: Extra) -> bool:
-    """Go through the turn in order, so that no mana pays for the spell that brought it."""
-    need, total, types = bill
+    """Go through the turn in order, so that no mana pays for the spell that brought it.
+
+    Filters and payments look to the colours of all that is still to be paid.
+    """
+    due, total, types = bill
+    need = add(due, game.paid_due)
     count = _count_with(game, extra)
     game.pooled = first = 0
     game.pool_tally = one(0)
     for payment in range(game.payment_count + 1):
         last = count if payment == game.payment_count else game.payments[payment].after
         _tap(game, first, last, count, need, types & game.paid_types)
-        symbols = game.payments[payment].symbols if payment < game.payment_count else 0
+        if payment == game.payment_count:
+            break
+        cost = game.costs[game.payments[payment].cost]
+        symbols, need = cost.symbols, less(need, cost.due)
         while symbols:
             symbol, symbols = matching.unpack(symbols)
             unit, _ = _least_missed(game, symbol, need, game.pool_tally)
@@ -209,7 +222,7 @@ def pays_one_by_one(game: Game, bill: Bill, extra: Extra) -> bool:
                 return False
             _spend(game, unit)
         first = last
-    return game.pooled >= total and short(need, game.pool_tally) == 0
+    return game.pooled >= total and short(due, game.pool_tally) == 0
 
 
 @inlined
@@ -313,12 +326,13 @@ def _spend(game: Game, unit: int) -> None:
 
 
 @inlined
-def record_payment(game: Game, cost: Cost, types: int) -> None:
+def record_payment(game: Game, card: Card) -> None:
     """Pay for a spell that brings mana or cards. Which sources pay is left open until needed."""
-    payment = game.payments[game.payment_count]
-    payment.symbols, payment.after = cost.symbols, game.permanents
+    payment, cost = game.payments[game.payment_count], game.costs[card.cost]
+    payment.cost, payment.after = card.cost, game.permanents
     game.payment_count += 1
-    game.paid_types &= types
+    game.paid_types &= card.types
+    game.paid_due = add(game.paid_due, cost.due)
     game.spent += cost.total
     game.mana -= cost.total
     game.sure_mana -= cost.total

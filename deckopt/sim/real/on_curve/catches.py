@@ -5,6 +5,7 @@ charged only if the turn's spells could not then have been cast.
 """
 
 from deckopt.sim.jit.routines import inlined, routine
+from deckopt.sim.real.matching import above_zero
 from deckopt.sim.real.on_curve.board import NO_EXTRA, Bill, pays_one_by_one, rebuild, source_at
 from deckopt.sim.real.on_curve.state import Game
 
@@ -26,12 +27,14 @@ def _charge(game: Game, bill: Bill) -> bool:
             permanent.is_ready = False
             permanent.is_ready = not _is_paid(game, bill)
             game.life += life * permanent.is_ready
+    takes_colours = above_zero(bill[0]) | above_zero(game.paid_due) != 0
     for place in range(game.permanents):
         permanent, source = game.board[place], source_at(game, place)
         permanent.usual = permanent.source
         if source.uses or (source.life and game.is_played_out):
             permanent.source = source.spare
-            if not _is_paid(game, bill):
+            may_be_missed = takes_colours or source_at(game, place).amount < source.amount
+            if may_be_missed and not _is_paid(game, bill):
                 permanent.source, permanent.used = permanent.usual, permanent.used + 1
                 game.life += source.life
     has_changed, has_new_land = False, False

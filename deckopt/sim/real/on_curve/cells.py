@@ -18,8 +18,8 @@ from deckopt.sim.real.on_curve.sketch import Sketch, count
 from deckopt.sim.real.on_curve.state import Game, Target
 from deckopt.sim.real.shuffle import ROOM, settle
 
-# A stratum's *class* goes by the number of lands seen. Within that it goes by the helpers seen,
-# by whether they can reach a land, and by the signs that are lacking.
+# A stratum's *class* goes by the number of lands seen. Within that it goes by the helpers seen
+# before its turn, by whether they can reach a land, and by the signs that are lacking.
 FEWEST_LANDS, MOST_LANDS = -3, 2  # Beyond one a turn. Fewer or more make no new class.
 USUAL_CLASSES = MOST_LANDS - FEWEST_LANDS + 1
 CLASSES = 2 * USUAL_CLASSES  # The second half is for hands that were kept with too few lands.
@@ -55,16 +55,8 @@ class Question:
     checks: int
     signs: int  # Those that its lands should show.
     is_barred: bool  # From the narrow mana.
-    last_land: int  # Bits of `Glance.untapped`, one of which the last land must have.
-
-
-@struct
-class Party:
-    """The questions that share a sketch, in order of turn."""
-
-    first: int
-    end: int
-    colours: int
+    last_land: int  # Bits of `Glance.untapped`, one of which the last land must have,
+    sure_last_land: int  # and those that it has if it is likely to enter untapped.
 
 
 @struct
@@ -83,11 +75,11 @@ class Stock:
 class Sorter:
     plays_all: bool  # Then nothing is sketched, and the strata are the cells.
     reach: int  # The cards beyond those seen in which a helper is taken to find a land.
+    depth: int  # Those that a sketch is likely to see. They are quicker to shuffle in one go.
     is_land: Annotated[Array[bool], ROOM]  # By slot.
     signs: Annotated[Array[int], ROOM]
-    party_count: int
-    parties: Annotated[Array[Party], state.COSTS]
-    questions: Annotated[Array[Question], state.COSTS]
+    open: int  # The questions, up to the last that has a use for more games.
+    questions: Annotated[Array[Question], state.COSTS]  # In order of turn.
     sketch: Sketch
     stock: Stock
 
@@ -119,25 +111,20 @@ def count_outcome(cells: Cells, target: Target) -> None:
 def sort_game(game: Game, sorter: Sorter, cells: Cells, number: int) -> None:
     """Count the game for each target, and ask for the targets whose cells play it."""
     game.asked_count = 0
-    for place in range(sorter.party_count):
-        party = sorter.parties[place]
-        while party.end > party.first and number >= sorter.questions[party.end - 1].end:
-            party.end -= 1
-        if party.end > party.first:
-            _sort_for(game, sorter, party, cells, number)
-
-
-@inlined
-def _sort_for(game: Game, sorter: Sorter, party: Party, cells: Cells, number: int) -> None:
-    sketch, shuffle, last_turn = sorter.sketch, game.shuffle, sorter.questions[party.end - 1].turn
+    while sorter.open > 1 and number >= sorter.questions[sorter.open - 1].end:
+        sorter.open -= 1
+    sketch, shuffle, last_turn = sorter.sketch, game.shuffle, sorter.questions[sorter.open - 1].turn
     before = game.dealt - 1 + game.draws_first  # With the turn, that makes the cards seen.
-    settle(shuffle, min(before + last_turn + sorter.reach, shuffle.size))
-    rough.begin(game, sketch, party.colours, last_turn)
+    settle(shuffle, min(before + last_turn + sorter.depth, shuffle.size))
+    rough.begin(game, sketch, last_turn)
     # Such a hand was kept for its spells, so only the chances of its lands are known.
     is_short = game.kept_lands < game.attempts[game.mulligans][1]
-    place, lands, shown, depth = party.first, 0, 0, 0
+    place, lands, shown, depth = 0, game.kept_lands, 0, game.dealt
+    for held in range(game.dealt):
+        shown = with_signs(shown, sorter.signs[shuffle.order[held]])
     for turn in range(1, last_turn + 1):
-        while depth < min(before + turn, shuffle.size):
+        helpers = count_bits(shown & HELPER_SIGNS)  # One that is drawn now comes too late.
+        if depth < min(before + turn, shuffle.size):
             slot, depth = shuffle.order[depth], depth + 1
             lands, shown = lands + sorter.is_land[slot], with_signs(shown, sorter.signs[slot])
         if not sorter.plays_all:
@@ -146,9 +133,9 @@ def _sort_for(game: Game, sorter: Sorter, party: Party, cells: Cells, number: in
             continue
         beyond = min(max(lands - turn, FEWEST_LANDS), MOST_LANDS)
         first = (beyond - FEWEST_LANDS + USUAL_CLASSES * is_short) * IN_CLASS
-        first += _help_at_hand(game, sorter, shown, depth) * LEVELS * (not is_short)
+        first += _help_at_hand(game, sorter, helpers, depth) * LEVELS * (not is_short)
         _take_stock(game, sketch, turn, sorter.stock)
-        while place < party.end and sorter.questions[place].turn == turn:
+        while place < sorter.open and sorter.questions[place].turn == turn:
             question, place = sorter.questions[place], place + 1
             if number >= question.end:
                 continue
@@ -176,8 +163,8 @@ def _count_in(game: Game, index: int, cells: Cells, at: tuple[int, int, int], nu
 
 
 @inlined
-def _help_at_hand(game: Game, sorter: Sorter, shown: int, seen: int) -> int:
-    helpers, is_in_reach = count_bits(shown & HELPER_SIGNS), False
+def _help_at_hand(game: Game, sorter: Sorter, helpers: int, seen: int) -> int:
+    is_in_reach = False
     for depth in range(seen, min(seen + sorter.reach, game.shuffle.size)):
         is_in_reach |= sorter.is_land[game.shuffle.order[depth]]
     return 2 * helpers + (is_in_reach & (helpers > 0))
@@ -194,7 +181,7 @@ def _take_stock(game: Game, sketch: Sketch, turn: int, stock: Stock) -> None:
     stock.first_look = (sketch.drops >= turn) * _MANA_LOOKS
     stock.easy_mana = sketch.mana - (count(sketch, rough.DROPS) <= sketch.drops)
     stock.early_mana = min(stock.easy_mana, sketch.mana_before)
-    stock.passed = with_source(game, sketch.held.best_checks, -int(sketch.filters > 0))
+    stock.passed = with_source(game, sketch.passed, -int(sketch.filters > 0))
     stock.last_land = sketch.last_land | ANY_LAND
 
 
@@ -214,6 +201,7 @@ def _verdict(sketch: Sketch, stock: Stock, question: Question, lacks: int) -> tu
     has_colours = (checks & ~stock.passed == 0) & (has_last_land | (sketch.casts > 0))
     is_in_time = (checks & ~sketch.passed_before == 0) & has_last_land
     is_sure = checks & ~sketch.held.sure_checks == 0
+    is_sure &= stock.last_land & question.sure_last_land != 0
     return 2 * look + has_colours, stock.doubt + (lacks == 0) * (1 + is_in_time * (1 + is_sure))
 
 

@@ -11,7 +11,15 @@ from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.real.matching import Tally, above_zero, helps, less, one, short, worst
 from deckopt.sim.real.on_curve import moves, state
-from deckopt.sim.real.on_curve.board import NO_EXTRA, Extra, is_met, is_met_with, pays, planned
+from deckopt.sim.real.on_curve.board import (
+    NO_EXTRA,
+    Extra,
+    gain_for,
+    is_met,
+    is_met_with,
+    pays,
+    planned,
+)
 from deckopt.sim.real.on_curve.catches import end_turn
 from deckopt.sim.real.on_curve.cells import Cells, Sorter, count_outcome, sort_game
 from deckopt.sim.real.on_curve.library import deal, keep, study_list
@@ -90,6 +98,7 @@ def _play_asked(game: Game) -> None:
 def _play_for(game: Game, target: Target) -> int:
     """Play up to its turn. Its family's last line goes on, if it would have been the same."""
     need = game.costs[target.first_cost].need
+    game.seeks_pieces = target.seeks_pieces
     if game.line_family != target.family or (game.is_hurried and game.line_turn != target.turn):
         moves.begin_line(game, need, target.sought_types, target.turn)
     game.line_family, game.line_turn = target.family, target.turn
@@ -183,21 +192,23 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
         wanted_types |= card.wanted_types
     worst_later, unmatched_later = worst(lacking)
     is_hurried = unmatched > ahead or unmatched_later >= ahead
+    urgent_help = state.GIVES_CARDS if game.seeks_pieces else state.GIVES_MANA
     choice, best = -1, -1
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
         is_hurried |= card.untapped.test > state.NEVER or game.sources[card.modes[0]].is_fleeting
-        sets = planned(card, types)
+        sets, gain = planned(card, types), gain_for(card, types)
         leads_to = _helper_within_reach(game, place) if game.spell_count else state.NO_HELP
         merit = (
-            (unmatched <= ahead or helps(sets, worst_sets)) << 18  # No colour can wait.
-            | (not _leaves_too_soon(game, card, ahead)) << 17
+            (unmatched <= ahead or helps(sets, worst_sets)) << 19  # No colour can wait.
+            | (not _leaves_too_soon(game, card, ahead)) << 18
+            | (gain > 0) << 17  # A land without mana can wait for a turn that has no other.
             | (unmatched_later < ahead or (helps(sets, worst_later) and place != saved)) << 16
             | _is_sought(game, card) << 15
-            | (leads_to >= state.GIVES_MANA and (place != saved or card.mode_count == 1)) << 14
+            | (leads_to >= urgent_help and (place != saved or card.mode_count == 1)) << 14
             | (place != saved) << 13
             | helps(sets, worst_later) << 12
-            | (card.gain > 1) << 11
+            | (gain > 1) << 11
             | (card.source_types & wanted_types & ~game.types != 0) << 10
             | (leads_to == state.GIVES_CARDS) << 9
             | (card.mode_count == 1) << 8  # A choice is better made later.
@@ -231,7 +242,7 @@ def _land_to_save(game: Game, worst_sets: int, types: int, ahead: int) -> int:
         card = game.cards[kind]
         merit = 4 * helps(planned(card, types) & card.untapped_sets, worst_sets)
         merit += 2 * (card.untapped.test <= state.LANDS) + (card.mode_count > 1)
-        if merit > best and is_met(game, card.untapped, kind, ahead):
+        if merit > best and gain_for(card, types) > 0 and is_met(game, card.untapped, kind, ahead):
             choice, best = place, merit
     return choice
 
@@ -245,7 +256,8 @@ def _helper_within_reach(game: Game, place: int) -> int:
         for held in range(game.spell_count):
             card = game.cards[game.spells[held]]
             due, total = game.costs[card.cost].due, game.costs[card.cost].total
-            if card.help <= best or card.is_ritual or total > game.mana + land.gain:
+            mana = game.mana + gain_for(land, card.types)
+            if card.help <= best or card.is_ritual or total > mana:
                 continue
             lacking = less(due, game.ready)
             is_new = total > game.mana or above_zero(lacking) != 0

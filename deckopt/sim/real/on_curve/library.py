@@ -39,6 +39,12 @@ def study_list(game: Game, deck: NDArray[np.int64]) -> None:
                 is_slow = mode >= card.own_modes and card.finds_untapped.test == state.NEVER
                 if source.untapped.test != state.NEVER and not is_slow:
                     card.untapped_sets |= source.best_sets
+    present = wanted = 0
+    for kind in range(game.kinds):
+        if deck[kind] and game.cards[kind].assembles:
+            present |= game.cards[kind].types
+            wanted |= game.cards[kind].wanted_types
+    game.piece_types = 0 if wanted & ~present else wanted
     for colour in range(matching.COLOURS):
         without = game.shuffle.size
         for kind in range(game.kinds):
@@ -80,10 +86,10 @@ def _as_good_as(game: Game, drawn: int) -> int:
         supply, lands = add(supply, one(card.best_sets * card.is_land)), lands + card.is_land
     for depth in range(drawn):
         card = game.cards[game.shuffle.kind_at[game.shuffle.order[depth]]]
-        if card.helper != state.NONE and not card.is_land:
-            helper = game.cards[card.helper]
-            cost = game.costs[helper.cost]
-            halves += helper.halves * (cost.total <= lands and short(cost.due, supply) == 0)
+        helps = (card.helper != state.NONE) & (not card.is_land)
+        helper = game.cards[state.BLANK + (card.helper - state.BLANK) * helps]
+        cost = game.costs[helper.cost]
+        halves += helper.halves * ((cost.total <= lands) & (short(cost.due, supply) == 0))
     return lands + halves // 2
 
 
@@ -126,14 +132,18 @@ def take_up_lands(game: Game, need: Tally) -> None:
 
 @routine
 def _bottom_land(game: Game, need: Tally) -> None:
-    supply = one(0)
+    supply, types, spare_types = one(0), 0, 0
     for place in range(game.land_count):
-        supply = add(supply, one(game.cards[game.lands[place]].best_sets))
+        card = game.cards[game.lands[place]]
+        supply = add(supply, one(card.best_sets))
+        types, spare_types = types | card.types, spare_types | types & card.types
     choice, least = 0, 2**62
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
-        # The sets that would be short without it, then those it helps, then being untapped.
-        worth = count_bits(short(need, less(supply, one(card.best_sets))))
+        # Being the only copy of a piece, the sets that would be short without it, those that it
+        # helps, then being untapped.
+        worth = int(game.seeks_pieces and card.types & game.piece_types & ~spare_types != 0)
+        worth = 128 * worth + count_bits(short(need, less(supply, one(card.best_sets))))
         worth = 128 * worth + count_bits(above_zero(need) & card.best_sets)
         worth = 2 * worth + (card.untapped.test != state.NEVER)
         if worth < least:

@@ -10,6 +10,7 @@ from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.board import (
     clear,
     enter,
+    gain_for,
     is_met,
     planned,
     record_payment,
@@ -87,7 +88,7 @@ def is_ready(game: Game, card: Card, mode: int) -> bool:
 def outlook(game: Game, need: Tally, types: int, playing: int) -> Outlook:
     """What `need` lacks, apart from the land at place `playing` in the hand."""
     now = later = less(need, game.supply)
-    wanted_types, types_at_hand = game.wanted_types, game.types
+    wanted_types, types_at_hand = game.wanted_types | game.piece_types, game.types
     for place in range(game.land_count):
         if place != playing:
             card = game.cards[game.lands[place]]
@@ -99,20 +100,25 @@ def outlook(game: Game, need: Tally, types: int, playing: int) -> Outlook:
 
 @inlined
 def appeal(game: Game, source: Source, types: int, view: Outlook) -> int:
-    """How much a source does for the colours that are lacking: under 2**23.
+    """How much a source does for the colours and the mana that are lacking.
 
     Like every merit here, it lists reasons from the weightiest down, each in bits of its own.
     """
     worst_now, worst_later, short_later, wanted_types = view
     sets = planned(source, types)
+    amount = source.sure_amount if source.only_for & ~types else source.amount
+    is_missing_piece = source.types & wanted_types & game.piece_types != 0
+    adds_mana = (amount > 1) & (source.needs.test == state.ALWAYS) & (not source.bounces)
     return (
-        count_bits(source.types & game.sought_types & ~game.types) << 20
-        | helps(sets, worst_later) << 19
+        count_bits(source.types & game.sought_types & ~game.types) << 22
+        | (is_missing_piece & game.seeks_pieces) << 21
+        | helps(sets, worst_later) << 20
+        | (is_missing_piece | adds_mana) << 19  # Before a colour that the hand already has.
         | helps(sets, worst_now) << 18
         | count_bits(sets & short_later) << 11
         | game.rarity[colours_alone(sets & short_later)] << 3
         | (source.types & wanted_types != 0) << 2
-        | min(source.amount, 3)
+        | min(amount, 3)
     )
 
 
@@ -185,7 +191,7 @@ def resolve(game: Game, place: int, need: Tally, types: int) -> None:
     if not card.is_pending:
         drop_other_uses(game, kind, False)
     log(game, state.CASTS if card.origin == kind else state.USES, card.origin)
-    record_payment(game, game.costs[card.cost], card.types)
+    record_payment(game, card)
     for step in range(-1 if card.own_modes else 0, card.finds_play + card.finds_hand):
         modes = (0, card.own_modes) if step < 0 else (card.own_modes, card.mode_count)
         mode = best_mode(game, card, modes, outlook(game, need, types, -1), types)
@@ -209,7 +215,8 @@ def resolve(game: Game, place: int, need: Tally, types: int) -> None:
 def _select(game: Game, card: Card, need: Tally, types: int) -> None:
     """Scry, or look at some cards and take the best."""
     end, view = game.next_card, outlook(game, need, types, -1)
-    game.is_hurried |= game.lands_in_play + game.land_count + card.takes >= game.lands_wanted
+    has_enough = game.lands_in_play + game.land_count + card.takes >= game.lands_wanted
+    game.is_hurried |= has_enough and card.scries > 0
     for _ in range(card.scries + card.digs):
         end = min(next_in_library(game, end) + 1, game.shuffle.size)
     for _ in range(card.takes):
@@ -220,6 +227,7 @@ def _select(game: Game, card: Card, need: Tally, types: int) -> None:
             merit = _wish_for(game, seen, view, types)
             if merit > best and game.gone[slot] < game.line and seen.types & card.takes_types:
                 choice, best = depth, merit
+        game.is_hurried |= has_enough and best <= _WANTED_LAND
         if choice >= 0:
             hold(game, take_at(game, choice, state.TAKES))
     for depth in range(game.next_card, game.next_card if card.leaves_rest else end):
@@ -242,7 +250,8 @@ def _wish_for(game: Game, card: Card, view: Outlook, types: int) -> int:
         return 1 + (card.helper != state.NONE and not game.is_played_out)
     colours = count_bits(planned(card, types) & view[2])
     completes = card.assembles and card.types & view[3] != 0
-    is_needed = colours or completes or game.lands_in_play + game.land_count < game.lands_wanted
+    has_too_few = game.lands_in_play + game.land_count < game.lands_wanted
+    is_needed = colours or completes or (has_too_few and gain_for(card, types) > 0)
     return _WANTED_LAND + 64 * completes + colours if is_needed else 0
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.real.matching import Tally, above_zero, add, larger, less, one, short
 from deckopt.sim.real.on_curve import moves, state
-from deckopt.sim.real.on_curve.board import NO_EXTRA, Bill, is_met, pays
+from deckopt.sim.real.on_curve.board import NO_EXTRA, Bill, gain_for, is_met, pays
 from deckopt.sim.real.on_curve.catches import end_turn
 from deckopt.sim.real.on_curve.library import drop_other_uses, hold_uses, log, remove_spell
 from deckopt.sim.real.on_curve.state import Card, Game, Source
@@ -25,7 +25,7 @@ _ANY_SPELL = -1  # As its types.
 @routine
 def play_out(game: Game, facts: NDArray[np.float64]) -> float:
     """Add this game's facts, for as many turns as they have room for. Returns its prices."""
-    game.is_played_out = True
+    game.is_played_out, game.seeks_pieces = True, False
     moves.begin_line(game, _opening_need(game), 0, _FEWEST_LANDS_WANTED)
     for kind in range(game.kinds, game.kinds + game.commanders):
         hold_uses(game, kind)
@@ -42,6 +42,7 @@ def play_out(game: Game, facts: NDArray[np.float64]) -> float:
         if turn < turns:
             moves.start_turn(game)
     facts[state.LIFE] += life
+    facts[state.LIFE_SQUARED] += life * life
     facts[state.DELAYS] += delays
     facts[state.MULLIGANED] += game.mulligans > 0
     game.is_played_out = False
@@ -131,7 +132,7 @@ def _is_wanted(game: Game, card: Card, place: int) -> bool:
 def _play_land(game: Game, need: Tally, bill: Bill) -> bool:
     """Returns whether it entered tapped, and more could have been cast had it not."""
     lacking = above_zero(less(need, game.supply))
-    without = _spendable(game, bill, game.ready, game.mana)
+    without = _spendable(game, bill, game.ready, game.mana, game.cards[state.BLANK])
     choice, choice_mode, best, is_delayed = -1, 0, -1, False
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
@@ -141,7 +142,8 @@ def _play_land(game: Game, need: Tally, bill: Bill) -> bool:
             if not source.amount and mode + 1 < card.mode_count:
                 continue  # A fetch land is not left uncracked while it can find something.
             sets = _sets_now(game, source)
-            with_it = _spendable(game, bill, add(game.ready, one(sets)), game.mana + source.amount)
+            ready = add(game.ready, one(sets))
+            with_it = _spendable(game, bill, ready, game.mana + source.amount, card)
             is_ready = moves.is_ready(game, card, mode)
             is_free_to_wait = with_it == without and (not is_ready or source.entering_life > 0)
             merit = (
@@ -172,13 +174,14 @@ def _sets_now(game: Game, source: Source) -> int:
 
 
 @routine
-def _spendable(game: Game, bill: Bill, ready: Tally, mana: int) -> int:
-    """About the mana that the hand could use, were every source as simple as its colours."""
+def _spendable(game: Game, bill: Bill, ready: Tally, mana: int, land: Card) -> int:
+    """About the mana that the hand could use with that land, were the others simple."""
     due, total = bill[0], bill[1]
     for place in range(game.spell_count):
         card = game.cards[game.spells[place]]
         cost = game.costs[card.cost]
-        is_in_reach = total + cost.total <= mana and card.first_turn <= game.turn
+        barred = land.gain - gain_for(land, card.types)
+        is_in_reach = total + cost.total + barred <= mana and card.first_turn <= game.turn
         if is_in_reach and not card.is_ritual and short(add(due, cost.due), ready) == 0:
             due, total = add(due, cost.due), total + cost.total
     return total

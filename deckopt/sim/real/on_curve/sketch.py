@@ -6,7 +6,7 @@ sorts games by what it finds. A poor guess costs time, and nothing else.
 
 from typing import Annotated
 
-from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.routines import count_bits, inlined, lowest_bit, routine
 from deckopt.sim.jit.structs import Array, struct
 from deckopt.sim.real.matching import COLOURS, GENERIC
 from deckopt.sim.real.on_curve.shortcuts import with_source
@@ -58,18 +58,19 @@ class Helper:
 @struct
 class Sketch:
     glances: Annotated[Array[Glance], ROOM]  # By slot.
-    pieces: Annotated[Array[Glance], PIECES + 1]  # In the order of searching, then a spare one.
+    pieces: Annotated[Array[Glance], PIECES]  # In the order of searching.
+    all_pieces: int
     helpers: Annotated[Array[Helper], BITS]
     paid_by_mana: Annotated[Array[int], MOST_MANA + 1]  # The helpers that so much mana pays for,
     paid_by_colours: Annotated[Array[int], GENERIC]  # and those that these colours do.
     saves_colours: bool  # The only source of a wanted colour is played last.
-
     colours_wanted: int
+
     lands_wanted: int
     held: Glance  # In hand or in play; but `untapped` is of the lands in hand.
     library: int  # A bit for each depth that still has its card.
     searched_out: int  # Pieces.
-    may_be_fetched: bool  # A card that was drawn.
+    may_be_fetched: bool  # A card that was seen.
     colours_twice: int
     colours_in_play: int
     drops: int
@@ -86,7 +87,8 @@ class Sketch:
     is_tapped: bool
     mana: int
     mana_before: int
-    passed_before: int  # The checks.
+    passed_before: int  # The checks,
+    passed: int  # and with its draw, unless that is a land that enters tapped.
 
 
 @inlined
@@ -95,9 +97,8 @@ def count(sketch: Sketch, what: int) -> int:
 
 
 @inlined
-def begin(game: Game, sketch: Sketch, colours_wanted: int, lands_wanted: int) -> None:
-    sketch.colours_wanted, sketch.lands_wanted = colours_wanted, lands_wanted
-    held = sketch.held
+def begin(game: Game, sketch: Sketch, lands_wanted: int) -> None:
+    held, sketch.lands_wanted = sketch.held, lands_wanted
     held.counts = held.colours = held.pieces = held.untapped = 0
     held.sure_checks = held.best_checks = held.helpers = 0
     sketch.colours_twice = sketch.colours_in_play = sketch.searched_out = 0
@@ -116,9 +117,12 @@ def next_turn(game: Game, sketch: Sketch, turn: int) -> None:
     """Cast the last turn's helpers, then draw and play a land."""
     if turn > 1 and _castable(sketch, sketch.mana, sketch.filters > 0):
         _cast_helpers(game, sketch, turn - 1)
-    sketch.mana_before, sketch.passed_before = sketch.mana, sketch.held.best_checks
+    held, lands, untapped = sketch.held, count(sketch, DROPS), sketch.held.untapped
+    sketch.mana_before, sketch.passed_before, held.untapped = sketch.mana, held.best_checks, 0
     _draw(game, sketch, 1 + sketch.owed_draws)
-    sketch.owed_draws = 0
+    is_too_late = (count(sketch, DROPS) > lands) & _are_tapped(held, turn)
+    sketch.passed = sketch.passed_before if is_too_late else held.best_checks
+    held.untapped, sketch.owed_draws = held.untapped | untapped, 0
     _play_land(sketch, turn)
     sketch.mana = _mana(sketch) + sketch.ramp
 
@@ -137,13 +141,15 @@ def _hold(game: Game, sketch: Sketch, card: Glance) -> None:
 
 
 @inlined
-def _lowest(bits: int) -> int:
-    return count_bits(~bits & bits - 1)
+def _are_tapped(lands: Glance, turn: int) -> bool:
+    return lands.untapped >> PERHAPS & (1 << turn | 1) == 0
 
 
 @inlined
 def _top(game: Game, sketch: Sketch, library: int) -> Glance:
-    return sketch.glances[slot_at(game.shuffle, _lowest(library))]
+    card = sketch.glances[slot_at(game.shuffle, lowest_bit(library))]
+    sketch.may_be_fetched |= (card.found_as >= FETCHABLE) & (count(sketch, FETCHES) > 0)
+    return card
 
 
 @inlined
@@ -152,7 +158,6 @@ def _draw(game: Game, sketch: Sketch, cards: int) -> None:
         card = _top(game, sketch, sketch.library)
         sketch.library &= sketch.library - 1
         if not card.found_as & sketch.searched_out:
-            sketch.may_be_fetched |= (card.found_as >= FETCHABLE) & (count(sketch, FETCHES) > 0)
             _hold(game, sketch, card)
             cards -= 1
 
@@ -165,7 +170,7 @@ def _play_land(sketch: Sketch, turn: int) -> None:
     sketch.drops += sketch.has_dropped
     sketch.pieces_played += count_bits(held.pieces) > sketch.pieces_played
     sketch.last_land = held.untapped
-    sketch.is_tapped = sketch.has_dropped & (held.untapped >> PERHAPS & (1 << turn | 1) == 0)
+    sketch.is_tapped = sketch.has_dropped & _are_tapped(held, turn)
     has_more = count(sketch, DROPS) > sketch.drops
     held.untapped *= has_more
     saved = sketch.colours_wanted * (sketch.saves_colours & has_more) & ~sketch.colours_twice
@@ -190,7 +195,7 @@ def _castable(sketch: Sketch, mana: int, has_filter: bool) -> int:
 def _cast_helpers(game: Game, sketch: Sketch, turn: int) -> None:
     mana, options = sketch.mana, _castable(sketch, sketch.mana, sketch.filters > 0)
     while options:
-        first, helper = options & -options, sketch.helpers[_lowest(options)]
+        first, helper = options & -options, sketch.helpers[lowest_bit(options)]
         spent = sketch.filters * (first & _castable(sketch, mana, False) == 0)
         sketch.filters += helper.filters - spent
         sketch.owed_draws += spent
@@ -206,10 +211,9 @@ def _cast_helpers(game: Game, sketch: Sketch, turn: int) -> None:
 
 @inlined
 def _resolve(game: Game, sketch: Sketch, helper: Helper) -> None:
-    held = sketch.held
-    takes_piece = helper.finds_piece & (sketch.colours_wanted & ~sketch.colours_in_play == 0)
-    gives = sketch.pieces[_lowest(~held.pieces)] if takes_piece else helper.gives
-    sketch.searched_out |= gives.pieces & ~held.pieces
+    missing = sketch.all_pieces & ~sketch.held.pieces * helper.finds_piece
+    gives = sketch.pieces[lowest_bit(missing)] if missing else helper.gives
+    sketch.searched_out |= gives.pieces
     _hold(game, sketch, gives)
     if helper.digs:
         _dig(game, sketch, helper)
@@ -222,16 +226,17 @@ def _resolve(game: Game, sketch: Sketch, helper: Helper) -> None:
     sketch.ramp += helper.gain
     sketch.casts += 1
     sketch.looks += helper.digs + helper.draws + helper.scries > 0
-    sketch.may_be_fetched |= helper.finds_piece
+    sketch.may_be_fetched |= helper.finds_piece & (missing == 0)
 
 
 @inlined
 def _is_needed(sketch: Sketch, card: Glance) -> int:
     """Above zero for a land that is, and the higher the more."""
     held = sketch.held
+    colours = sketch.colours_wanted * (held.pieces == sketch.all_pieces)
     return (
         (card.pieces & ~held.pieces != 0) << 2
-        | (card.colours & sketch.colours_wanted & ~held.colours != 0) << 1
+        | (card.colours & colours & ~held.colours != 0) << 1
         | (card.counts >> DROPS & 0xFF != 0) & (count(sketch, DROPS) < sketch.lands_wanted)
     )
 

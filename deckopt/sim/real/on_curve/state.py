@@ -1,9 +1,8 @@
 """The state that the kernels play from: a study's cards, and the game in progress.
 
-*Types* have a bit
-for each phrase that some card asks about, such as "Plains". *Sets* have a bit for each of the 64
-sets of colours; a source is in the sets that hold a colour of its mana (see `matching`). *Checks*
-are explained in `shortcuts`.
+*Types* have a bit for each phrase that some card asks about, such as "Plains". *Sets* have a bit
+for each of the 64 sets of colours; a source is in the sets that hold a colour of its mana (see
+`matching`). *Checks* are explained in `shortcuts`.
 """
 
 from typing import Annotated
@@ -34,7 +33,7 @@ MULLIGANS, KEEPS, BOTTOMS, TURN, DRAWS, PLAYS, FINDS, CASTS, USES, RETURNS, TAKE
     11
 )  # Events.
 # The facts of a hand that was played out. What it cast on each turn follows, from turn one.
-LIFE, DELAYS, SCREWED, FLOODED, MULLIGANED, WORTH_CAST = range(6)
+LIFE, LIFE_SQUARED, DELAYS, SCREWED, FLOODED, MULLIGANED, WORTH_CAST = range(7)
 EARLY_GAME = 5  # The turns in which life and delays count.
 
 
@@ -112,7 +111,8 @@ class Card:
     needed_sets: int  # Those that the cost needs.
     worth: float  # Of casting it.
     help: int
-    gain: int  # The mana that it adds to later turns.
+    gain: int  # The mana that it adds to later turns,
+    narrow_gain: int  # and the part of it that is `only_for` some spells.
     scries: int
     digs: int
     takes: int
@@ -164,6 +164,7 @@ class Target:
     end_cost: int
     needs: Condition  # Of the lands.
     sought_types: int  # Those that it needs, or that make it cheaper.
+    seeks_pieces: bool  # A search takes a missing Urza land even before a missing colour.
     domain: int  # Its costs count on so many of those types,
     per_type: int  # and rise by this much for each that is missing.
     total: int  # The first cost's symbols,
@@ -211,7 +212,7 @@ class Permanent:
 
 @struct
 class Payment:
-    symbols: int
+    cost: int
     after: int  # It was made when the battlefield had this many permanents.
 
 
@@ -234,6 +235,7 @@ class Game:
     # The deck.
     has_boosts: bool  # Some card is more than a plain land or a blank.
     rarity: Annotated[Array[int], 1 << COLOURS]  # By colours: the most cards that lack one of them.
+    piece_types: int  # Those of the Urza lands or the like, if it has them all.
     copy_at: Annotated[Array[Byte], ROOM]  # By slot: which copy of its kind it is.
 
     # One shuffle, and the hand that was kept.
@@ -263,6 +265,7 @@ class Game:
     is_played_out: bool  # Every spell is cast, and none is a target.
     lands_wanted: int
     sought_types: int
+    seeks_pieces: bool
     owed_draws: int
     life: int  # Paid so far.
     has_fleeting: bool  # Some source can run out.
@@ -293,6 +296,7 @@ class Game:
     spent: int
     payment_count: int
     payments: Annotated[Array[Payment], ROOM]
+    paid_due: Tally  # Their coloured symbols.
     paid_types: int  # Those that all of the spells paid for share.
     pooled: int
     pool: Annotated[Array[Byte], HAND * ROOM]  # Mana, while a payment is being tried.
