@@ -18,6 +18,10 @@ DRAW = "{3}, {T}: Draw a card."
 KEEPS, THREE = "except it has this ability.", "three mana of any one color."
 TO_PLAY = "put it onto the battlefield"
 RUIN = "Destroy target nonbasic land an opponent controls. Each player looks for a basic land."
+FOR_A_TRIBE = (
+    "Spend this mana only to cast a creature spell of the chosen type, and that spell can't be "
+    "countered."
+)
 FOR_ELDRAZI = "Spend this mana only to cast colorless Eldrazi spells."
 BOUNCE = "return a land you control to its owner's hand."
 SWAP = "Its controller may search their library for a basic land card."
@@ -67,6 +71,7 @@ LANDS = [
     (land("Coffers", "{2}, {T}: Add {B} for each Swamp you control."), 9),
     (land("Room", f"{C}\n{{3}}, {{T}}: Draw a card."), 9),
     (land("Grave", "When this land enters, exile target player's graveyard.\n{T}: Add {B}."), 1),
+    (land("Cavern", f"{C}\n{{T}}: {ANY} {FOR_A_TRIBE}"), 40),
     (land("Temple", f"{C}\n{{T}}: Add {{C}}{{C}}. {FOR_ELDRAZI}"), 9),
     (land("Port", f"{C}\n{{2}}, {{T}}, Sacrifice a token: Draw a card."), 9),
     (typed("Forge", "R", "When this land enters untapped, create a 1/1 red Dwarf token."), 1),
@@ -298,7 +303,7 @@ def test_creature_lands_stay_out_where_fetch_lands_are_legal(base):
         ({"Shadow": 1, "Rogue": 2, "Wrath": 3, "Bolt": 4}, "Blood Crypt", 3),
         ({"Rogue": 3, "Wrath": 3, "Bolt": 4}, "Blood Crypt", 0),
         ({"Muse": 1, "Bolt": 8}, "Forge", 3),
-        ({"Knight": 6, "Wrath": 3}, "Cavern of Souls", 4),
+        ({"Knight": 6, "Wrath": 3}, "Cavern", 4),
     ],
 )
 def test_some_spells_want_a_certain_coloured_land(base, playsets, name, copies):
