@@ -72,6 +72,7 @@ LANDS = [
     (land("Room", f"{C}\n{{3}}, {{T}}: Draw a card."), 9),
     (land("Grave", "When this land enters, exile target player's graveyard.\n{T}: Add {B}."), 1),
     (land("Cavern", f"{C}\n{{T}}: {ANY} {FOR_A_TRIBE}"), 40),
+    (land("Planet", f"{TAPPED}.\n{{T}}: Add {{B}}.\nStation", "Land — Planet"), 2),
     (land("Temple", f"{C}\n{{T}}: Add {{C}}{{C}}. {FOR_ELDRAZI}"), 9),
     (land("Port", f"{C}\n{{2}}, {{T}}, Sacrifice a token: Draw a card."), 9),
     (typed("Forge", "R", "When this land enters untapped, create a 1/1 red Dwarf token."), 1),
@@ -119,6 +120,7 @@ KINDS = {
     "Chord": ("{1}{B}", "Instant", f"{SEARCH} creature card, {TO_PLAY}."),
     "Shadow": ("{B}", "Creature — Avatar", "It gets -X/-X, where X is your life total."),
     "Muse": ("{X}{R}", "Sorcery", "Destroy X target artifacts and/or creatures."),
+    "Beast": ("{3}{B}", "Creature — Beast", "Survival — If this creature is tapped, draw a card."),
     "Bolt": ("{1}{R}", "Instant"),
     "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
@@ -302,6 +304,7 @@ def test_creature_lands_stay_out_where_fetch_lands_are_legal(base):
     [
         ({"Shadow": 1, "Rogue": 2, "Wrath": 3, "Bolt": 4}, "Blood Crypt", 3),
         ({"Rogue": 3, "Wrath": 3, "Bolt": 4}, "Blood Crypt", 0),
+        ({"Beast": 1, "Wrath": 8}, "Planet", 4),
         ({"Muse": 1, "Bolt": 8}, "Forge", 3),
         ({"Knight": 6, "Wrath": 3}, "Cavern", 4),
     ],

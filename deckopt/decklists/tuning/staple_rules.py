@@ -45,7 +45,8 @@ def _artifact_finders(deck: Archetype) -> int:
     if deck.is_singleton:
         return deck.artifacts >= 3 * PLAYSET and targets >= 2
     is_grinding = (_recurs_lands(deck) or _untaps_new_lands(deck)) and targets >= 2
-    is_grinding |= deck.trinkets >= 2 and deck.colour_count <= 2 and deck.lands >= 20
+    has_toolbox = deck.trinkets >= 2 or (deck.trinkets == 1 and targets > PLAYSET)
+    is_grinding |= has_toolbox and deck.colour_count <= 2 and deck.lands >= 19
     return 4 * (is_grinding or (deck.artifacts >= 13 and targets >= 6 and deck.rituals < PLAYSET))
 
 
@@ -154,7 +155,7 @@ def _for_dark_depths(deck: Archetype) -> int:
 def _for_gates(deck: Archetype) -> bool:
     """Where every dual enters tapped anyway, Gates give small creatures a late game for nothing."""
     is_suited = deck.cheap_creatures >= 2 * PLAYSET and deck.colour_count >= 2
-    is_suited &= deck.lands >= 21 and not deck.has_quick_duals
+    is_suited &= deck.lands >= 21 and deck.artifacts < 2 * PLAYSET and not deck.has_quick_duals
     return is_suited and not _for_own_land_destruction(deck)
 
 
@@ -293,6 +294,9 @@ FIXING_LANDS = {
         r"^Land — Gate(?s:.*)choose a color", lambda d: 8 * _for_gates(d), "fixing"
     ),
     "Triomes": Staple(r"^Land — \w+ \w+ \w+\n", _for_domain, "domain", any_colour=True),
+    "Planets": Staple(
+        r"\nStation", _if_saying("Survival — ", PLAYSET, 7), "tapping your creatures"
+    ),
     "shock lands": Staple(
         r"^Land — (?s:.*)you may pay 2 life", _if_saying("where X is your life total", 3, 3), "pain"
     ),
