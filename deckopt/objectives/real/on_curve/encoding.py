@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from deckopt import limits
 from deckopt.cards.card import BASIC_TYPES
@@ -70,7 +70,7 @@ class Encoding:
         vars(twin).update(vars(self), game=copy(self.game))
         return twin
 
-    @property
+    @cached_property
     def has_ramp(self) -> bool:
         """Whether anything gives more mana than one land a turn does."""
         sources = (self.game.sources[number] for number in range(self._source_count))

@@ -103,6 +103,7 @@ class OnCurve(RealCards):
             (place, self.on_turn(place, turn))
             for place, (kind, casting) in enumerate(self.usual_costs.items())
             if len(casting.modes[0]) >= _RAMPED_TO and not self.played[kind].turn
+            if self._encoding.has_ramp
             for turn in range(casting.turn - 1, 1, -1)
         ]
         if sooner and self.usual_deck.sum() >= self.setup.sizes[0] / 2:

@@ -26,8 +26,10 @@ def new_sorter(game: Game, targets: int, plays_all: bool) -> Sorter:
     colours = [colours_in(game, game.targets[row].first_cost) for row in range(targets)]
     sorter.sketch.colours_wanted = reduce(or_, colours)
     rows = sorted(range(targets), key=lambda row: game.targets[row].turn)
-    sorter.open = targets
-    questions = [sorter.questions[place] for place in range(targets)]
+    sorter.count = targets
+    for place, row in enumerate(rows):
+        sorter.open[place] = row
+    questions = [sorter.questions[row] for row in rows]
     for question, row in zip(questions, rows, strict=True):
         target = game.targets[row]
         question.target, question.turn = row, target.turn

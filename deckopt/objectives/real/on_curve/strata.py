@@ -54,7 +54,7 @@ class Strata:
             others = np.eye(HAND + 1)[: attempt.most_lands + 1 if attempt.drawn else 0]
             self._groups += [(mulligans, attempt, kept / kept.sum())] if kept.any() else []
             self._groups += [(mulligans, attempt, each) for each in others if not each @ kept]
-        questions = sorted((sorter.questions[n] for n in range(targets)), key=lambda q: q.target)
+        questions = [sorter.questions[row] for row in range(targets)]
         by_signs = cache(self._lacking)
         lacks = np.array([by_signs(question.signs) for question in questions])
         turns = np.array([[question.turn] for question in questions])

@@ -67,8 +67,8 @@ class Survey(ABC):
         return self._targets.chances(games, mulligans, self._shares, self._se)
 
     def _end_at(self, ends: Integers) -> None:
-        for question in (self._sorter.questions[place] for place in range(self._rows)):
-            question.end = ends[question.target]
+        for row, end in enumerate(ends):
+            self._sorter.questions[row].end = end
 
     def _play(self, seed: int, games: range, verdicts: int, periods: NDArray[np.uint8]) -> Tallies:
         dealt, counts = np.zeros(verdicts, np.int32), np.zeros((len(periods), DEALT + 1), np.int32)

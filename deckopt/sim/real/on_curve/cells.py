@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
-from deckopt.sim.jit.structs import Array, struct
+from deckopt.sim.jit.structs import Array, Short, struct
 from deckopt.sim.real.on_curve import sketch as rough
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.shortcuts import with_source
@@ -78,8 +78,10 @@ class Sorter:
     depth: int  # Those that a sketch is likely to see. They are quicker to shuffle in one go.
     is_land: Annotated[Array[bool], ROOM]  # By slot.
     signs: Annotated[Array[int], ROOM]
-    open: int  # The questions, up to the last that has a use for more games.
-    questions: Annotated[Array[Question], state.COSTS]  # In order of turn.
+    questions: Annotated[Array[Question], state.COSTS]  # By target.
+    count: int
+    open: Annotated[Array[Short], state.COSTS]  # Those with a use for more games, in order of turn.
+    first_end: int  # Of those.
     sketch: Sketch
     stock: Stock
 
@@ -111,9 +113,9 @@ def count_outcome(cells: Cells, target: Target) -> None:
 def sort_game(game: Game, sorter: Sorter, cells: Cells, number: int) -> None:
     """Count the game for each target, and ask for the targets whose cells play it."""
     game.asked_count = 0
-    while sorter.open > 1 and number >= sorter.questions[sorter.open - 1].end:
-        sorter.open -= 1
-    sketch, shuffle, last_turn = sorter.sketch, game.shuffle, sorter.questions[sorter.open - 1].turn
+    if number >= sorter.first_end:
+        _close_questions(sorter, number)
+    sketch, shuffle, last_turn = sorter.sketch, game.shuffle, _open(sorter, sorter.count - 1).turn
     before = game.dealt - 1 + game.draws_first  # With the turn, that makes the cards seen.
     settle(shuffle, min(before + last_turn + sorter.depth, shuffle.size))
     rough.begin(game, sketch, last_turn)
@@ -129,16 +131,14 @@ def sort_game(game: Game, sorter: Sorter, cells: Cells, number: int) -> None:
             lands, shown = lands + sorter.is_land[slot], with_signs(shown, sorter.signs[slot])
         if not sorter.plays_all:
             rough.next_turn(game, sketch, turn)
-        if sorter.questions[place].turn > turn:
+        if _open(sorter, place).turn > turn:
             continue
         beyond = min(max(lands - turn, FEWEST_LANDS), MOST_LANDS)
         first = (beyond - FEWEST_LANDS + USUAL_CLASSES * is_short) * IN_CLASS
         first += _help_at_hand(game, sorter, helpers, depth) * LEVELS * (not is_short)
         _take_stock(game, sketch, turn, sorter.stock)
-        while place < sorter.open and sorter.questions[place].turn == turn:
-            question, place = sorter.questions[place], place + 1
-            if number >= question.end:
-                continue
+        while place < sorter.count and _open(sorter, place).turn == turn:
+            question, place = _open(sorter, place), place + 1
             lacks = lacking(question.signs, shown)
             stratum = question.target * STRATA + first + lacks * (not is_short)
             if sorter.plays_all:
@@ -147,6 +147,21 @@ def sort_game(game: Game, sorter: Sorter, cells: Cells, number: int) -> None:
                 verdict, doubt = _verdict(sketch, sorter.stock, question, lacks)
                 cell = (question.target * VERDICTS + verdict) * DOUBTS + doubt
                 _count_in(game, question.target, cells, (stratum, verdict, cell), number)
+
+
+@inlined
+def _open(sorter: Sorter, place: int) -> Question:
+    return sorter.questions[sorter.open[place]]
+
+
+@routine
+def _close_questions(sorter: Sorter, number: int) -> None:
+    before, sorter.count, sorter.first_end = sorter.count, 0, 2**62
+    for place in range(before):
+        if number < _open(sorter, place).end:
+            sorter.first_end = min(sorter.first_end, _open(sorter, place).end)
+            sorter.open[sorter.count] = sorter.open[place]
+            sorter.count += 1
 
 
 @inlined
@@ -198,10 +213,10 @@ def _verdict(sketch: Sketch, stock: Stock, question: Question, lacks: int) -> tu
     look = stock.first_look + (total <= sketch.mana + 1) + (total <= sketch.mana)
     look += (total <= stock.easy_mana) + (total <= stock.early_mana)
     has_last_land = stock.last_land & question.last_land != 0
+    has_sure_land = stock.last_land & question.sure_last_land != 0
     has_colours = (checks & ~stock.passed == 0) & (has_last_land | (sketch.casts > 0))
-    is_in_time = (checks & ~sketch.passed_before == 0) & has_last_land
+    is_in_time = (checks & ~sketch.passed_before == 0) & has_sure_land
     is_sure = checks & ~sketch.held.sure_checks == 0
-    is_sure &= stock.last_land & question.sure_last_land != 0
     return 2 * look + has_colours, stock.doubt + (lacks == 0) * (1 + is_in_time * (1 + is_sure))
 
 

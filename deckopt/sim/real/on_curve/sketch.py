@@ -63,7 +63,7 @@ class Sketch:
     helpers: Annotated[Array[Helper], BITS]
     paid_by_mana: Annotated[Array[int], MOST_MANA + 1]  # The helpers that so much mana pays for,
     paid_by_colours: Annotated[Array[int], GENERIC]  # and those that these colours do.
-    saves_colours: bool  # The only source of a wanted colour is played last.
+    saves_colours: bool  # The only source of a wanted colour is played last, if untapped.
     colours_wanted: int
 
     lands_wanted: int
@@ -173,7 +173,7 @@ def _play_land(sketch: Sketch, turn: int) -> None:
     sketch.is_tapped = sketch.has_dropped & _are_tapped(held, turn)
     has_more = count(sketch, DROPS) > sketch.drops
     held.untapped *= has_more
-    saved = sketch.colours_wanted * (sketch.saves_colours & has_more) & ~sketch.colours_twice
+    saved = sketch.colours_wanted * sketch.saves_colours & held.untapped & ~sketch.colours_twice
     sketch.colours_in_play |= held.colours * (sketch.drops > sketch.pieces_played) & ~saved
 
 
