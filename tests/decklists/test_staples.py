@@ -306,7 +306,8 @@ def test_creature_lands_stay_out_where_fetch_lands_are_legal(base):
         ({"Rogue": 3, "Wrath": 3, "Bolt": 4}, "Blood Crypt", 0),
         ({"Beast": 1, "Wrath": 8}, "Planet", 4),
         ({"Muse": 1, "Bolt": 8}, "Forge", 3),
-        ({"Knight": 6, "Wrath": 3}, "Cavern", 4),
+        ({"Knight": 8, "Wrath": 1}, "Cavern", 4),
+        ({"Knight": 6, "Wrath": 3}, "Cavern", 0),
     ],
 )
 def test_some_spells_want_a_certain_coloured_land(base, playsets, name, copies):

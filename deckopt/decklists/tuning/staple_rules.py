@@ -109,7 +109,8 @@ def _for_creature_types(deck: Archetype) -> int:
 
 def _for_a_tribe(deck: Archetype) -> int:
     enough = (4 if deck.colour_count == 1 else 5) * PLAYSET
-    return 4 * (deck.tribe >= enough and deck.mana_creatures < 2 * PLAYSET)
+    others = deck.count(lambda card: symbols(card) and "Creature" not in card.types)
+    return 4 * (deck.tribe >= enough and max(deck.mana_creatures, others) < 2 * PLAYSET)
 
 
 def _for_a_long_game(deck: Archetype) -> int:
@@ -155,7 +156,7 @@ def _for_dark_depths(deck: Archetype) -> int:
 def _for_gates(deck: Archetype) -> bool:
     """Where every dual enters tapped anyway, Gates give small creatures a late game for nothing."""
     is_suited = deck.cheap_creatures >= 2 * PLAYSET and deck.colour_count >= 2
-    is_suited &= deck.lands >= 21 and deck.artifacts < 2 * PLAYSET and not deck.has_quick_duals
+    is_suited &= deck.lands >= 21 and not deck.has_quick_duals
     return is_suited and not _for_own_land_destruction(deck)
 
 
