@@ -117,6 +117,7 @@ class Encoding:
             first = sources[own[kind][0]]
             row.untapped, row.only_for = first.untapped, first.only_for
             row.wanted_types, row.assembles = first.wanted_types, first.needs.test == state.EACH
+            row.is_fleeting = first.is_fleeting
             is_unsure = card.is_land and card.instead and card.instead.needs
             row.gain = 1 if is_unsure else first.amount - card.bounces
             row.narrow_gain = max(row.gain - first.sure_amount, 0) if first.only_for else 0
@@ -249,6 +250,7 @@ class Encoding:
                 row.pay = _colours(read_mana(ability.pay)) or GENERIC
             if not ability.only:
                 row.colours = _colours(made + better)
+        row.adds_mana = row.amount > 1 and row.needs.test == state.ALWAYS and not card.bounces
         for condition in row.untapped, row.needs:
             row.wanted_types |= 0 if condition.test == state.IN_HAND else condition.types
 

@@ -61,7 +61,9 @@ def planned(source: Source | Card, types: int) -> int:
 @inlined
 def gain_for(card: Card, types: int) -> int:
     """The mana that it adds for a spell of these types."""
-    return card.gain - card.narrow_gain * (card.only_for & ~types != 0)
+    if card.only_for and card.only_for & ~types:
+        return card.gain - card.narrow_gain
+    return card.gain
 
 
 @inlined

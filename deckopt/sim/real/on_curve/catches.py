@@ -7,13 +7,14 @@ charged only if the turn's spells could not then have been cast.
 from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.real.matching import above_zero
 from deckopt.sim.real.on_curve.board import NO_EXTRA, Bill, pays_one_by_one, rebuild, source_at
-from deckopt.sim.real.on_curve.state import Game
+from deckopt.sim.real.on_curve.state import EARLY_GAME, Game
 
 
 @inlined
 def end_turn(game: Game, bill: Bill) -> None:
     """`bill` is what was cast besides the recorded payments."""
-    has_changed = (game.has_fleeting or game.is_played_out) and _charge(game, bill)
+    counts_life = game.is_played_out and game.turn <= EARLY_GAME
+    has_changed = (game.has_fleeting or counts_life) and _charge(game, bill)
     if has_changed or game.returning >= 0:
         rebuild(game, bill[2])
 

@@ -134,7 +134,7 @@ def _best_help(game: Game) -> int:
     return best
 
 
-@routine
+@inlined
 def _can_finish(game: Game, target: Target) -> bool:
     """Whether some land from the hand, or none, lets the spell be cast now."""
     for cost in range(target.first_cost, target.end_cost):
@@ -196,12 +196,12 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
     choice, best = -1, -1
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
-        is_hurried |= card.untapped.test > state.NEVER or game.sources[card.modes[0]].is_fleeting
+        is_hurried |= card.untapped.test > state.NEVER or card.is_fleeting
         sets, gain = planned(card, types), gain_for(card, types)
-        leads_to = _helper_within_reach(game, place) if game.spell_count else state.NO_HELP
+        leads_to = _helper_within_reach(game, place, gain) if game.spell_count else state.NO_HELP
         merit = (
             (unmatched <= ahead or helps(sets, worst_sets)) << 19  # No colour can wait.
-            | (not _leaves_too_soon(game, card, ahead)) << 18
+            | (not (card.is_fleeting and _leaves_too_soon(game, card, ahead))) << 18
             | (gain > 0) << 17  # A land without mana can wait for a turn that has no other.
             | (unmatched_later < ahead or (helps(sets, worst_later) and place != saved)) << 16
             | _is_sought(game, card) << 15
@@ -248,7 +248,7 @@ def _land_to_save(game: Game, worst_sets: int, types: int, ahead: int) -> int:
 
 
 @inlined
-def _helper_within_reach(game: Game, place: int) -> int:
+def _helper_within_reach(game: Game, place: int, gain: int) -> int:
     """The most help that this land seems to make castable now, and that is not without it."""
     land = game.cards[game.lands[place]]
     best = state.NO_HELP
@@ -256,8 +256,7 @@ def _helper_within_reach(game: Game, place: int) -> int:
         for held in range(game.spell_count):
             card = game.cards[game.spells[held]]
             due, total = game.costs[card.cost].due, game.costs[card.cost].total
-            mana = game.mana + gain_for(land, card.types)
-            if card.help <= best or card.is_ritual or total > mana:
+            if card.help <= best or card.is_ritual or total > game.mana + gain:
                 continue
             lacking = less(due, game.ready)
             is_new = total > game.mana or above_zero(lacking) != 0

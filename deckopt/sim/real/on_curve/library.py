@@ -185,7 +185,7 @@ def hold_uses(game: Game, kind: int) -> None:
         hold_spell(game, kind)
 
 
-@routine
+@inlined
 def hold(game: Game, kind: int) -> None:
     game.lands[game.land_count] = kind
     game.land_count += game.cards[kind].is_land
@@ -232,7 +232,7 @@ def take_at(game: Game, depth: int, event: int) -> int:
     return game.shuffle.kind_at[slot]
 
 
-@routine
+@inlined
 def draw(game: Game) -> None:
     game.next_card = next_in_library(game, game.next_card)
     if game.next_card < game.shuffle.size:

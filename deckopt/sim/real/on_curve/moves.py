@@ -84,7 +84,7 @@ def is_ready(game: Game, card: Card, mode: int) -> bool:
     return is_met(game, source.untapped, source.kind, 0)
 
 
-@routine
+@inlined
 def outlook(game: Game, need: Tally, types: int, playing: int) -> Outlook:
     """What `need` lacks, apart from the land at place `playing` in the hand."""
     now = later = less(need, game.supply)
@@ -108,12 +108,12 @@ def appeal(game: Game, source: Source, types: int, view: Outlook) -> int:
     sets = planned(source, types)
     amount = source.sure_amount if source.only_for & ~types else source.amount
     is_missing_piece = source.types & wanted_types & game.piece_types != 0
-    adds_mana = (amount > 1) & (source.needs.test == state.ALWAYS) & (not source.bounces)
+    brings_mana = is_missing_piece or (source.adds_mana and amount > 1)
     return (
         count_bits(source.types & game.sought_types & ~game.types) << 22
-        | (is_missing_piece & game.seeks_pieces) << 21
+        | (is_missing_piece and game.seeks_pieces) << 21
         | helps(sets, worst_later) << 20
-        | (is_missing_piece | adds_mana) << 19  # Before a colour that the hand already has.
+        | brings_mana << 19  # Before a colour that the hand already has.
         | helps(sets, worst_now) << 18
         | count_bits(sets & short_later) << 11
         | game.rarity[colours_alone(sets & short_later)] << 3
@@ -140,7 +140,7 @@ def best_mode(game: Game, card: Card, modes: tuple[int, int], view: Outlook, typ
     return choice
 
 
-@routine
+@inlined
 def put_in_play(game: Game, card: Card, mode: int, types: int) -> None:
     source = game.sources[card.modes[mode]]
     ready = is_ready(game, card, mode)
@@ -171,7 +171,7 @@ def _land_to_return(game: Game) -> int:
     return choice
 
 
-@routine
+@inlined
 def play_land(game: Game, place: int, mode: int, types: int) -> None:
     kind = game.lands[place]
     log(game, state.PLAYS, kind)

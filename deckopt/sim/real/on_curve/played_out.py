@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.real.matching import Tally, above_zero, add, larger, less, one, short
 from deckopt.sim.real.on_curve import moves, state
-from deckopt.sim.real.on_curve.board import NO_EXTRA, Bill, gain_for, is_met, pays
+from deckopt.sim.real.on_curve.board import NO_EXTRA, Bill, is_met, pays
 from deckopt.sim.real.on_curve.catches import end_turn
 from deckopt.sim.real.on_curve.library import drop_other_uses, hold_uses, log, remove_spell
 from deckopt.sim.real.on_curve.state import Card, Game, Source
@@ -58,7 +58,7 @@ def _opening_need(game: Game) -> Tally:
     return need
 
 
-@routine
+@inlined
 def _need(game: Game) -> Tally:
     """The colours that would cast any one spell of the hand. It also sets the lands wanted."""
     need, most = one(0), _FEWEST_LANDS_WANTED
@@ -141,8 +141,7 @@ def _play_land(game: Game, need: Tally, bill: Bill) -> bool:
             source = game.sources[card.modes[mode]]
             if not source.amount and mode + 1 < card.mode_count:
                 continue  # A fetch land is not left uncracked while it can find something.
-            sets = _sets_now(game, source)
-            ready = add(game.ready, one(sets))
+            ready = add(game.ready, one(_sets_now(game, source)))
             with_it = _spendable(game, bill, ready, game.mana + source.amount, card)
             is_ready = moves.is_ready(game, card, mode)
             is_free_to_wait = with_it == without and (not is_ready or source.entering_life > 0)
@@ -173,15 +172,16 @@ def _sets_now(game: Game, source: Source) -> int:
     return source.best_sets if has_better else source.sets
 
 
-@routine
+@inlined
 def _spendable(game: Game, bill: Bill, ready: Tally, mana: int, land: Card) -> int:
     """About the mana that the hand could use with that land, were the others simple."""
     due, total = bill[0], bill[1]
     for place in range(game.spell_count):
         card = game.cards[game.spells[place]]
         cost = game.costs[card.cost]
-        barred = land.gain - gain_for(land, card.types)
-        is_in_reach = total + cost.total + barred <= mana and card.first_turn <= game.turn
+        is_in_reach = total + cost.total <= mana and card.first_turn <= game.turn
+        if land.narrow_gain and land.only_for & ~card.types:
+            is_in_reach &= total + cost.total <= mana - land.narrow_gain
         if is_in_reach and not card.is_ritual and short(add(due, cost.due), ready) == 0:
             due, total = add(due, cost.due), total + cost.total
     return total

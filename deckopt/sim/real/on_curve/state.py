@@ -66,6 +66,7 @@ class Source:
     colours: int  # All that it can make for any spell.
     amount: int  # The most mana that it adds,
     sure_amount: int  # and the least.
+    adds_mana: bool  # It gives more than one with no condition, and returns no land.
     wanted_types: int  # Those that its conditions look for.
     sets: int  # Of `makes`.
     best_sets: int  # In the best case: with `instead` too.
@@ -99,6 +100,7 @@ class Card:
     is_land: bool
     bounces: bool
     assembles: bool  # It is one of a set, like the Urza lands.
+    is_fleeting: bool  # As a source.
     origin: int  # The card of which this is a second use, or else itself.
     helper: int  # The use by which it helps the mana from the hand, or `NONE`.
     then: int  # The use that it offers once it is cast, or `NONE`.
@@ -267,7 +269,7 @@ class Game:
     sought_types: int
     seeks_pieces: bool
     owed_draws: int
-    life: int  # Paid so far.
+    life: int  # Paid so far. It is right only in the early game.
     has_fleeting: bool  # Some source can run out.
     drops: int  # The land drops made before this turn.
     next_card: int  # In `order`.
