@@ -113,6 +113,7 @@ class Glances:
             | narrow_mana << rough.NARROW
             | any(catches) << rough.ODD
             | (card.finds_play > 0) << rough.FETCHES
+            | (0 < amount == narrow_mana) << rough.ALL_NARROW
         )
         glance.colours, glance.best_checks = colours_alone(card.best_sets), card.best_checks
         glance.sure_checks = self._checks(card.sets) if card.mode_count == 1 else 0

@@ -67,6 +67,7 @@ class Stock:
     first_look: int
     easy_mana: int  # With a mana or a land to spare.
     early_mana: int
+    narrow_mana: int
     passed: int  # The checks.
     last_land: int
 
@@ -196,6 +197,10 @@ def _take_stock(game: Game, sketch: Sketch, turn: int, stock: Stock) -> None:
     stock.first_look = (sketch.drops >= turn) * _MANA_LOOKS
     stock.easy_mana = sketch.mana - (count(sketch, rough.DROPS) <= sketch.drops)
     stock.early_mana = min(stock.easy_mana, sketch.mana_before)
+    # A land with only narrow mana makes way for another, if there is one.
+    spare_lands = count(sketch, rough.DROPS) - sketch.drops
+    swapped = min(count(sketch, rough.ALL_NARROW), spare_lands)
+    stock.narrow_mana = count(sketch, rough.NARROW) - swapped
     stock.passed = with_source(game, sketch.passed, -int(sketch.filters > 0))
     stock.last_land = sketch.last_land | ANY_LAND
 
@@ -206,9 +211,7 @@ def _verdict(sketch: Sketch, stock: Stock, question: Question, lacks: int) -> tu
 
     With it comes whether those lacked a sign, came late, took the right choices, or were sure.
     """
-    checks, total = question.checks, question.total
-    if question.is_barred:
-        total += count(sketch, rough.NARROW)
+    checks, total = question.checks, question.total + stock.narrow_mana * question.is_barred
     # The mana is far short, one short, just enough, more than enough, or there a turn early.
     look = stock.first_look + (total <= sketch.mana + 1) + (total <= sketch.mana)
     look += (total <= stock.easy_mana) + (total <= stock.early_mana)

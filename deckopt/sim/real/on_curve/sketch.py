@@ -17,9 +17,9 @@ BITS = 62  # A word has one for each helper, or for each card at the top of the 
 MOST_MANA = 15
 PIECES = 3  # Of a set, like the Urza lands.
 # The bytes of `Glance.counts`: land drops, lands without mana, mana beyond one a land, the part of
-# that which only some spells may use, the mana that a whole set adds, sources with a catch, and
-# fetch lands.
-DROPS, DRY, EXTRA, NARROW, SET_MANA, ODD, FETCHES = range(0, 56, 8)
+# that which only some spells may use, the mana that a whole set adds, sources with a catch, fetch
+# lands, and lands with no mana for the other spells.
+DROPS, DRY, EXTRA, NARROW, SET_MANA, ODD, FETCHES, ALL_NARROW = range(0, 64, 8)
 FETCHABLE = 1 << PIECES  # In `Glance.found_as`.
 # The bits of `Glance.untapped`: the colours that it may give at once, and those that it gives on
 # turn one; whether other lands decide that; and from there, each turn on which it surely does.
