@@ -13,15 +13,17 @@ Symbol = frozenset[str]  # In a cost, the colours that pay it; in mana made, tho
 Mana = tuple[Symbol, ...]  # One symbol for each mana.
 
 
-def read_cost(text: str) -> list[Mana]:
+@lru_cache(4096)
+def read_cost(text: str) -> tuple[Mana, ...]:
     """The modes of paying a cost, cheapest first. X is 1, and life pays a Phyrexian symbol."""
     choices = [_payment_modes(symbol) for symbol in _split(text)]
     if sum(len(modes) > 1 for modes in choices) > 6:
         raise ValueError(f'"{text}" has more than six symbols like {{2/W}}.')
     costs = {tuple(sorted(sum(parts, ()), key=_narrowest)) for parts in product(*choices)}
-    return sorted(costs, key=lambda cost: (len(cost), [_narrowest(symbol) for symbol in cost]))
+    return tuple(sorted(costs, key=lambda cost: (len(cost), list(map(_narrowest, cost)))))
 
 
+@lru_cache(4096)
 def mana_value(text: str) -> int:
     """The mana value of a cost, with X as 1."""
     return sum(

@@ -54,6 +54,7 @@ class UsualCosts:
     def __init__(self, cards: Sequence[Played], counts: Sequence[float]) -> None:
         self._cards, self._size = list(zip(cards, counts, strict=True)), sum(counts)
         self._game = TypicalGame(cards, counts)
+        self._discarding, self._milling = map(self._share_that, (_discards, _mills))
 
     def of(self, card: Played, *, is_companion: bool = False) -> Casting:
         """On the first turn on which one land a turn pays for it, unless the card names its own."""
@@ -121,7 +122,7 @@ class UsualCosts:
     def _alternatives(self, card: Played) -> Iterator[Casting]:
         printed = len(card.costs[0]) if card.costs else limits.TURNS
         rows = [row for row in card.effects if row.when == "alternative" and not row.source]
-        if self._share_that(_discards) >= _THEME_SHARE:
+        if self._discarding >= _THEME_SHARE:
             rows += [row for row in card.effects if row.when == "discarded" and _casts(row.do)]
         for row in rows:
             mana = mana_value(row.pay)
@@ -164,7 +165,7 @@ class UsualCosts:
         from_hand = [row for row in card.effects if row.source == "hand" and row.costs]
         cycling = min((mana_value(row.pay) for row in from_hand), default=cost)
         cheats = self._share_that(lambda other: _cheats_in(other, card, cost)) >= _THEME_SHARE
-        outlets = self._share_that(_discards) + self._share_that(_mills) >= 2 * _THEME_SHARE
+        outlets = self._discarding + self._milling >= 2 * _THEME_SHARE
         if not card.printed_costs and cost > 2:
             return "has no mana cost"
         if any(line.startswith("If ~ is in your opening hand") for line in card.unread):
@@ -180,7 +181,7 @@ class UsualCosts:
         return "discarded" if outlets and _returns_for_free(card) else ""
 
     def _share_that(self, test: Callable[[Played], bool]) -> float:
-        return sum(count for card, count in self._cards if count and test(card)) / self._size
+        return sum(count for card, count in self._cards if count and test(card)) / (self._size or 1)
 
 
 @lru_cache(4096)
