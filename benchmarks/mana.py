@@ -45,7 +45,7 @@ REAL_LISTS = {
     "Prismari": "mtgo_prismari.txt",
     "Jeskai": "xmage_jeskai.dck",
 }
-ROUNDS = 2
+ROUNDS = 5
 BIAS_GAMES = 10**8
 WHOLE_GAMES = 10**6  # They take far longer.
 

@@ -68,7 +68,8 @@ def test_a_stop_has_a_result_though_the_machine_has_become_busy():
 
     class Starved(toys.Bowl):
         def sample(self, decks, seed, games):
-            time.sleep(0.5 * (bool(is_busy) and len(games) > 1000))
+            # Slow enough before the stop, too, that the search lasts until progress is shown.
+            time.sleep(0.5 * (len(games) > 1000) if is_busy else 0.03)
             return super().sample(decks, seed, games)
 
     def stop(progress):
