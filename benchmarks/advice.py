@@ -6,18 +6,15 @@ list, which starts up and reads the cards, and does nothing else.
 
 import gzip
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.commands import COMMAND, Usage, megabytes
-from benchmarks.harness import Row
+from benchmarks.commands import COMMAND, Usage
+from benchmarks.harness import Row, watched
 from benchmarks.limited import HELD_OUT, lines, ratings_file
 from benchmarks.mana_bases import CARDS, texts
 from deckopt import limits
@@ -92,17 +89,7 @@ def with_more_lands(path: Path) -> Path:
 
 def usage(words: str, text: str, cards: Path = CARDS, is_refused: bool = False) -> Usage:
     """The best of three, since the first may compile or index the cards."""
-    tries = []
-    for _ in range(3):
-        command = [COMMAND, *words.split(), "-", "--cards", cards]
-        quiet, start = subprocess.DEVNULL, time.perf_counter()
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
-        ) as process:
-            process.stdin.write(text.encode())
-            process.stdin.close()
-            _, status, resources = os.wait4(process.pid, 0)
-        if bool(status) != is_refused:
-            sys.exit(f"`deckopt {words}` ended with status {status}.")
-        tries.append(Usage(time.perf_counter() - start, megabytes(resources)))
-    return min(tries)
+    tries = [watched([COMMAND, *words.split(), "-", "--cards", cards], text) for _ in range(3)]
+    if any(bool(done.status) != is_refused for done in tries):
+        sys.exit(f"`deckopt {words}` ended with status {tries[-1].status}.")
+    return min(Usage(done.seconds, done.megabytes) for done in tries)

@@ -7,11 +7,10 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from resource import struct_rusage
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.harness import Row, best_seconds
+from benchmarks.harness import Row, best_seconds, watched
 
 COMMAND = Path(sys.executable).with_name("deckopt")
 SAMPLED = "eval discount-curve --deck 16,2,8,6,5,3 --method sample --json --games"
@@ -54,15 +53,8 @@ def call(words: str, **environment: str) -> None:
 
 def usage(words: str) -> Usage:
     """Of a command that prints a run as JSON. The seconds are its own, without start-up."""
-    command = [COMMAND, *words.split()]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        result = json.load(process.stdout)
-        peak = megabytes(os.wait4(process.pid, 0)[2])
-    return Usage(result["results"][0]["seconds"], peak)
-
-
-def megabytes(resources: struct_rusage) -> float:
-    return resources.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    done = watched([COMMAND, *words.split()])
+    return Usage(json.loads(done.output)["results"][0]["seconds"], done.megabytes)
 
 
 def _two_workers() -> Row:

@@ -86,7 +86,7 @@ def _grid(objective):
     with ThreadPoolExecutor(2) as pool:
         two = best_seconds(lambda: list(pool.map(objective.exact, np.array_split(decks, 100))))
     return Row(
-        "All 861 BrainTwist decks, exact", two, "s", 10, 1, f"two workers; {one:.2f} s on one"
+        "All 861 BrainTwist decks, exact", two, "s", 1.5, 0.5, f"two workers; {one:.2f} s on one"
     )
 
 

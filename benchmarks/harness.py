@@ -1,10 +1,12 @@
 """What the benchmarks share: a row of the table, a timer and a C++ build."""
 
 import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,31 @@ def build_cpp(name: str, folder: Path) -> Path:
     program = folder / name
     subprocess.run(["g++", "-std=c++20", "-O3", "-march=native", source, "-o", program], check=True)
     return program
+
+
+class Finished(NamedTuple):
+    status: int
+    output: bytes
+    seconds: float
+    processor_seconds: float
+    megabytes: float  # At the peak.
+
+
+# A child's peak memory starts at its parent's, so a small program stands between the two.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stderr=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+seconds = time.perf_counter() - start
+print(status, seconds, used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
+"""
+
+
+def watched(command: Sequence[str | Path], text: str = "") -> Finished:
+    """Run a command, with that text as its input."""
+    watcher = [sys.executable, "-S", "-c", _WATCHER, *command]
+    done = subprocess.run(watcher, input=text.encode(), capture_output=True, check=True)
+    status, seconds, processor, peak = map(float, done.stderr.split())
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Finished(int(status), done.stdout, seconds, processor, peak * unit / 1e6)
