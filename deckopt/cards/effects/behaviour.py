@@ -122,13 +122,13 @@ class Behaviour(Side):
         by_type = "/".join(mana for name, mana in BASIC_TYPES.items() if name.lower() in self.words)
         return [read_mana(text) for text in self.makes or [f"{{{by_type}}}"] * bool(by_type)]
 
-    @property
+    @cached_property
     def mana_colours(self) -> frozenset[str]:
         """All that it can make, at best."""
         made = [*self.choices, read_mana(self.instead.makes if self.instead else "")]
         return frozenset().union(*(unit for mana in made for unit in mana))
 
-    @property
+    @cached_property
     def is_land(self) -> bool:
         return "land" in self.words
 
@@ -195,7 +195,8 @@ def described(name: str, properties: Mapping[str, Any]) -> Behaviour:
         card = _validated(name, given)
     if "effects" not in given:
         return card
-    whole = _validated(name, short_keys(summaries(card, card.back)) | given)
+    checked = {key: getattr(card, key) for key in given}  # These are not taken apart again.
+    whole = _validated(name, short_keys(summaries(card, card.back)) | checked)
     # Only the short keys that were given count as set.
     return Behaviour.model_construct(card.model_fields_set, **dict(whole))
 

@@ -6,6 +6,7 @@ cheapest. That is enough to tell what delve or affinity will save, and it needs 
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations
 
 from deckopt.cards.card import LAND_TYPES
@@ -26,8 +27,6 @@ class TypicalGame:
     def __init__(self, cards: Sequence[Played], counts: Sequence[float]) -> None:
         self._cards = [(card, count) for card, count in zip(cards, counts, strict=True) if count]
         self._size = sum(counts)
-        self._piles: dict[str, list[Pile]] = {"play": [], "graveyard": []}
-        self._play_out()
 
     def copies(self, phrase: str) -> float:
         """In the whole deck."""
@@ -59,7 +58,10 @@ class TypicalGame:
         tests = [(self.amount(test.amount, turn), test) for test in read_tests(condition)]
         return all(n is not None and test.least <= n <= test.most for n, test in tests)
 
-    def _play_out(self) -> None:
+    @cached_property
+    def _piles(self) -> dict[str, list[Pile]]:
+        """By zone and turn. Most decks have no cost that asks for them."""
+        piles: dict[str, list[Pile]] = {"play": [], "graveyard": []}
         play: Pile = defaultdict(float)
         graveyard: Pile = defaultdict(float)
         used = [0.0] * len(self._cards)
@@ -73,8 +75,8 @@ class TypicalGame:
             dropped += drop
             for card, count in lands:
                 (graveyard if card.finds else play)[card.words] += drop * count / land_count
-            self._piles["play"].append(play.copy())
-            self._piles["graveyard"].append(graveyard.copy())
+            piles["play"].append(play.copy())
+            piles["graveyard"].append(graveyard.copy())
             mana = dropped + ramp
             for at in order:
                 card, count = self._cards[at]
@@ -87,6 +89,7 @@ class TypicalGame:
                 used[at], mana = used[at] + cast, mana - cast * price
                 ramp += cast * bool(card.choices and not card.is_ritual)
                 seen += cast * self._resolve(card, cast, play, graveyard)
+        return piles
 
     def _resolve(self, card: Played, cast: float, play: Pile, graveyard: Pile) -> int:
         """Returns the cards that one copy draws."""

@@ -14,6 +14,8 @@ TRON = dict.fromkeys(["Urza's Mine", "Urza's Power Plant", "Urza's Tower", "Expe
 TRON |= {"Forest": 6, "Chromatic Star": 6, "Karn Liberated": 4, "{2}{G}": 28}
 FLOW = {"Island": 7, "Tranquil Cove": 4, "Scalding Tarn": 3, "Plains": 2, "Ponder": 4}
 FLOW |= {"Preordain": 8, "Llanowar Elves": 2, "Sol Ring": 2, "{1}{W}{U}": 14, "{3}{U}": 14}
+SLOW = {"Island": 6, "Plains": 3, "Tranquil Cove": 8, "Seachrome Coast": 4, "Evolving Wilds": 3}
+SLOW |= {"Preordain": 2, "{U}": 4, "{W}{U}": 10, "{1}{W}{W}": 10, "{2}{W}{U}": 10}
 
 
 def surveyed(objective, deck, games, seed=0, plays_all=False):
@@ -37,7 +39,14 @@ def test_the_stated_error_holds_its_rate_against_an_exact_value(bind):
     assert (z.mean(), z.std()) == (pytest.approx(0, abs=0.35), pytest.approx(1, abs=0.2))
 
 
-@pytest.mark.parametrize("cards", [TRON, FLOW])
+def test_the_luck_of_drawing_a_tapped_land_last_is_taken_out(bind):
+    objective, deck = bind({"Island": 12, "Tranquil Cove": 12, "{3}{U}": 36})
+    found, plain = surveyed(objective, deck, 400_000), counted(objective, deck, 400_000)
+    assert found.games < 60_000
+    assert abs(found.castable - plain.castable) <= 4 * np.hypot(found.se, plain.se)
+
+
+@pytest.mark.parametrize("cards", [TRON, FLOW, SLOW])
 def test_the_stated_error_holds_its_rate_where_most_games_are_not_played(bind, cards):
     objective, deck = bind(cards)
     found = [surveyed(objective, deck, 40_000, seed) for seed in range(60)]
@@ -76,6 +85,8 @@ def test_every_way_to_deal_gives_the_chances_of_plain_games(bind, more, options,
     ("cards", "options"),
     [
         (TRON, {}),
+        (SLOW, {}),
+        (SLOW, {"start": "both"}),
         (FLOW, {"mulligan": "paris", "start": "both"}),
         (FLOW | {"{W}{U}{B}{R}{G}": 1, "Forest": 2, "{U}": 1}, {"players": 4}),
         (FLOW, {"smoothing": "arena"}),

@@ -1,7 +1,7 @@
 """Boils a deck's cards down to what `sim.real.on_curve.sketch` counts."""
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class Glances:
 
     def __init__(self, game: Game) -> None:
         self._game, self._checked = game, [game.checked[check] for check in range(state.CHECKS)]
+        self._checks = cache(self._checks_for)
         self.kinds = [game.shuffle.kind_at[slot] for slot in range(game.shuffle.size)]  # By slot.
         cards = {kind: game.cards[kind] for kind in self.kinds}
         self.lands = {kind: self._land(card) for kind, card in cards.items() if card.is_land}
@@ -55,6 +56,13 @@ class Glances:
             sketch.pieces[place] = self.glances[kind]
             sketch.all_pieces |= 1 << place
         self._describe_helpers(sketch)
+
+    def tapped_turns(self, kind: int) -> int:
+        """A bit for each turn on which it is a land that surely enters tapped."""
+        if kind not in self.lands or self.lands[kind].card.untapped.test == state.ALWAYS:
+            return 0
+        turns = self.glances[kind].untapped >> rough.PERHAPS
+        return _EVERY_TURN & ~turns if self.lands[kind].amount and not turns & 1 else 0
 
     def _describe_helpers(self, sketch: Sketch) -> None:
         game = self._game
@@ -136,7 +144,7 @@ class Glances:
             glance.best_checks = self._checks(use.best_sets)
         return glance
 
-    def _checks(self, sets: int) -> int:
+    def _checks_for(self, sets: int) -> int:
         return _word(sets >> colours & 1 for colours in self._checked) if sets else 0
 
 

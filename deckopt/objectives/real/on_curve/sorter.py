@@ -8,11 +8,17 @@ from deckopt.objectives.real.on_curve.glances import Glances, colours_in
 from deckopt.objectives.real.on_curve.strata import deals_lands_alike
 from deckopt.sim.jit.structs import zeroed
 from deckopt.sim.real.matching import GENERIC, SETS, above_zero
-from deckopt.sim.real.on_curve.cells import ANY_LAND, HELPER_SIGNS, RUN, Question, Sorter
+from deckopt.sim.real.on_curve.cells import (
+    ANY_LAND,
+    HELPER_SIGNS,
+    MOST_REACH,
+    RUN,
+    Question,
+    Sorter,
+)
 from deckopt.sim.real.on_curve.sketch import ANY_TURN, BITS, FIRST_TURN
 from deckopt.sim.real.on_curve.state import Game, Target
 
-_REACH = 2  # Cards, for a deck that draws or digs.
 _MOST_SHOWINGS = 64  # Ways to show some of a target's signs. The chance of each is worked out.
 _FEW_COLOURS_FIRST = sorted(SETS, key=int.bit_count)
 
@@ -53,8 +59,9 @@ def _give_signs(game: Game, deck: Glances, sorter: Sorter, questions: list[Quest
     """A run of signs counts some kinds of card. The latest targets are first to get theirs."""
     # Where there is a set to complete, it is the searches that count.
     helpers = {k: use for k, use in deck.helpers.items() if not (deck.pieces and use.own_modes)}
-    if not deck.pieces and any(use.digs or use.draws for use in helpers.values()):
-        sorter.reach = _REACH
+    looks = [use.scries + use.digs + use.draws for use in helpers.values() if use.digs or use.draws]
+    if looks and not deck.pieces:
+        sorter.reach = min(max(looks), MOST_REACH)
     runs = {frozenset(helpers.keys() - deck.lands.keys()): 0}
     for question in reversed(questions):
         showings = 1
@@ -68,7 +75,7 @@ def _give_signs(game: Game, deck: Glances, sorter: Sorter, questions: list[Quest
         for kind in kinds:
             by_kind[kind] |= HELPER_SIGNS << RUN * run
     for slot, kind in enumerate(deck.kinds):
-        sorter.signs[slot] = by_kind[kind]
+        sorter.signs[slot], sorter.tapped_turns[slot] = by_kind[kind], deck.tapped_turns(kind)
 
 
 def _lands_wanted(

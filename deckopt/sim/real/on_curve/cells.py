@@ -18,11 +18,15 @@ from deckopt.sim.real.on_curve.sketch import Sketch, count
 from deckopt.sim.real.on_curve.state import Game, Target
 from deckopt.sim.real.shuffle import ROOM, settle
 
-# A stratum's *class* goes by the number of lands seen. Within that it goes by the helpers seen
-# before its turn, by whether they can reach a land, and by the signs that are lacking.
+# A stratum's *class* goes by the number of lands seen, and by whether the turn's own draw is one
+# that enters tapped. Within that it goes by the helpers seen before its turn, by whether they can
+# reach a land, and by the signs that are lacking.
 FEWEST_LANDS, MOST_LANDS = -3, 2  # Beyond one a turn. Fewer or more make no new class.
-USUAL_CLASSES = MOST_LANDS - FEWEST_LANDS + 1
-CLASSES = 2 * USUAL_CLASSES  # The second half is for hands that were kept with too few lands.
+USUAL_CLASSES = 2 * (MOST_LANDS + 1) - FEWEST_LANDS
+# The last class is for hands that were kept with too few lands. Its strata go by what the class
+# would have been, and by the lands within reach.
+CLASSES = USUAL_CLASSES + 1
+MOST_REACH = 2
 RUN = 3  # *Signs* count cards as the checks of `shortcuts` do, in runs of so many bits.
 LEVELS = RUN + 1
 IN_CLASS = LEVELS * 2 * LEVELS
@@ -79,12 +83,20 @@ class Sorter:
     depth: int  # Those that a sketch is likely to see. They are quicker to shuffle in one go.
     is_land: Annotated[Array[bool], ROOM]  # By slot.
     signs: Annotated[Array[int], ROOM]
+    tapped_turns: Annotated[Array[int], ROOM]  # Bit t: it is a land that enters tapped on turn t.
     questions: Annotated[Array[Question], state.COSTS]  # By target.
     count: int
     open: Annotated[Array[Short], state.COSTS]  # Those with a use for more games, in order of turn.
     first_end: int  # Of those.
     sketch: Sketch
     stock: Stock
+
+
+@inlined
+def class_of(spare_lands: int, ends_tapped: bool) -> int:
+    """A tapped land makes a class of its own only where there are lands enough."""
+    beyond = min(max(spare_lands, FEWEST_LANDS), MOST_LANDS)
+    return beyond - FEWEST_LANDS + max(beyond, 0) + (ends_tapped & (beyond >= 0))
 
 
 @inlined
@@ -127,20 +139,24 @@ def sort_game(game: Game, sorter: Sorter, cells: Cells, number: int) -> None:
         shown = with_signs(shown, sorter.signs[shuffle.order[held]])
     for turn in range(1, last_turn + 1):
         helpers = count_bits(shown & HELPER_SIGNS)  # One that is drawn now comes too late.
+        shown_before, ends_tapped = shown, False
         if depth < min(before + turn, shuffle.size):
             slot, depth = shuffle.order[depth], depth + 1
             lands, shown = lands + sorter.is_land[slot], with_signs(shown, sorter.signs[slot])
+            ends_tapped = (sorter.tapped_turns[slot] >> turn & 1 == 1) & (not is_short)
         if not sorter.plays_all:
             rough.next_turn(game, sketch, turn)
         if _open(sorter, place).turn > turn:
             continue
-        beyond = min(max(lands - turn, FEWEST_LANDS), MOST_LANDS)
-        first = (beyond - FEWEST_LANDS + USUAL_CLASSES * is_short) * IN_CLASS
-        first += _help_at_hand(game, sorter, helpers, depth) * LEVELS * (not is_short)
+        in_time = shown_before if ends_tapped else shown
+        usual, in_reach = class_of(lands - turn, ends_tapped), _lands_in_reach(game, sorter, depth)
+        first = usual * IN_CLASS + (2 * helpers + (min(in_reach, helpers) > 0)) * LEVELS
+        if is_short:
+            first = USUAL_CLASSES * IN_CLASS + usual * (MOST_REACH + 1) + in_reach
         _take_stock(game, sketch, turn, sorter.stock)
         while place < sorter.count and _open(sorter, place).turn == turn:
             question, place = _open(sorter, place), place + 1
-            lacks = lacking(question.signs, shown)
+            lacks = lacking(question.signs, in_time)
             stratum = question.target * STRATA + first + lacks * (not is_short)
             if sorter.plays_all:
                 _ask(game, question.target).cell = stratum
@@ -179,11 +195,11 @@ def _count_in(game: Game, index: int, cells: Cells, at: tuple[int, int, int], nu
 
 
 @inlined
-def _help_at_hand(game: Game, sorter: Sorter, helpers: int, seen: int) -> int:
-    is_in_reach = False
+def _lands_in_reach(game: Game, sorter: Sorter, seen: int) -> int:
+    lands = 0
     for depth in range(seen, min(seen + sorter.reach, game.shuffle.size)):
-        is_in_reach |= sorter.is_land[game.shuffle.order[depth]]
-    return 2 * helpers + (is_in_reach & (helpers > 0))
+        lands += sorter.is_land[game.shuffle.order[depth]]
+    return lands
 
 
 @inlined
