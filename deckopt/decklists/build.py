@@ -17,8 +17,8 @@ from deckopt.cards.effects.symbols import ANY_COLOUR
 from deckopt.cards.ratings import read_ratings
 from deckopt.cards.real_deck import RealDeck
 from deckopt.errors import InputError, shown
-from deckopt.objectives.real.pool.colours import can_cast
 from deckopt.objectives.real.pool.objective import RATING, PoolValue
+from deckopt.objectives.real.pool.worth import can_cast
 from deckopt.results import Build, Ranking
 from deckopt.runner.request import CardPool, Request
 from deckopt.study.load import load_study

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from deckopt.cards.card import Card
 from deckopt.cards.legality import CONSTRUCTED_SIZE
 from deckopt.cards.real_deck import RealDeck
+from deckopt.decklists.tuning.land_pool import is_quick_fetch
 
 PLAYSET = 4
 MAIN_COLOUR = 0.35  # Of the spells, for a colour to be no splash.
@@ -19,7 +20,7 @@ class Archetype:
     def __init__(self, real: RealDeck, lands: int, pool: Iterable[str]) -> None:
         """`pool` has the lands that it could play."""
         offered = list(map(real.played, pool))
-        self.has_fetch_lands = sum(bool(o.finds and o.finds.tapped is False) for o in offered) > 2
+        self.has_fetch_lands = sum(map(is_quick_fetch, offered)) > 2
         self.has_quick_duals = any(
             len(land.mana_colours & real.spell_colours) > 1 and land.enters_tapped is not True
             for land in offered

@@ -17,6 +17,7 @@ from deckopt.decklists.tuning.land_pool import (
     creature_cost,
     fetch_share,
     is_channel_land,
+    is_quick_fetch,
     likes_fetches,
     surveils,
 )
@@ -104,7 +105,7 @@ class Habits:
         self.is_typed_dual = self._which(
             lambda land: len(land.words & LAND_TYPES.keys()) > 1 and not land.enters_tapped
         )
-        self._is_quick = self._which(lambda land: bool(land.finds and land.finds.tapped is False))
+        self._is_quick = self._which(is_quick_fetch)
         self._fixes = self._which(
             lambda land: (
                 bool(land.finds) or len(estimate.colours & set().union(*chain(*land.choices))) > 1
@@ -218,10 +219,10 @@ class Habits:
         land, estimate = self._lands[kind], self._estimate
         is_target = self._to_fetch[kind] or self.is_typed_dual[kind]
         is_fetched = is_target and deck[estimate.fetches] @ estimate.finds[:, kind] > 0
-        is_slow_fixing = self._fixes[kind] and (land.enters_tapped is True or self._each[kind] > 0)
+        is_liked_fixing = self._fixes[kind] and (land.enters_tapped is True or self._each[kind] > 0)
         is_asked = land.finds or self._asked.keys() & land.words
         has_use = self.is_basic[kind] or self._channels[kind] or self._creatures[kind]
-        return bool(has_use or is_fetched or is_slow_fixing or is_asked)
+        return bool(has_use or is_fetched or is_liked_fixing or is_asked)
 
     def _for_fetching(self, decks: Decks) -> Scores:
         finds, fetches = self._estimate.finds, decks[:, self._estimate.fetches]

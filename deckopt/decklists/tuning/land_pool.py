@@ -220,6 +220,11 @@ def is_channel_land(real: RealDeck, name: str) -> bool:
     return is_plain and "Channel —" in (real.card(name).faces[0].oracle_text or "")
 
 
+def is_quick_fetch(land: Played) -> bool:
+    """What it finds enters untapped."""
+    return bool(land.finds and land.finds.tapped is False)
+
+
 def surveils(card: Card) -> bool:
     """And can be fetched, which makes a fetch land a little more than a land."""
     front = card.faces[0]

@@ -216,7 +216,7 @@ def _floors(real: RealDeck, ranges: Ranges, count: int, free: list[str]) -> list
     if len(colours) > 1:
         groups.append((fixing, count if len(colours) > 2 else round(_SOME_FIXING * count)))
     # A player has reasons for fetch lands that no count of mana shows: graveyards, shuffles.
-    fetches = [n for n, land in lands.items() if land.finds and land.finds.tapped is False]
+    fetches = [n for n, land in lands.items() if land_pool.is_quick_fetch(land)]
     groups.append((fetches, count))
     floors: dict[tuple[str, ...], int] = {}
     for names, wanted in groups:

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from deckopt.cards.card import BASIC_TYPES, COLOURS, Card
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning.archetype import Archetype, full_text
-from deckopt.decklists.tuning.land_pool import asked_types, has_a_use, is_safe, likes_fetches
+from deckopt.decklists.tuning.land_pool import (
+    asked_types,
+    has_a_use,
+    is_quick_fetch,
+    is_safe,
+    likes_fetches,
+)
 from deckopt.decklists.tuning.staple_rules import FIXING_LANDS, UTILITY_LANDS, Staple, basics_needed
 
 _SOUGHT_AFTER = 1.0  # Dollars. The price is the one hint in the data of what an ability is worth.
@@ -50,7 +56,7 @@ def staples(
         names = [name for name in matches(staple) if all([name] != c.names for c in chosen)]
         is_colourless = not all(_is_a_source(real, name) for name in names)
         room = spare if is_colourless else left // 2 + 1
-        wanted = min(int(staple.copies(deck)), 1 if deck.is_singleton else room, room)
+        wanted = min(int(staple.copies(deck)), min(room, 1) if deck.is_singleton else room)
         if staple.is_set and min(wanted, sum(map(most, names))) < staple.copies(deck):
             continue
         for name in names:
@@ -146,7 +152,7 @@ def _for_sideboard(
     """One dual that the fetch lands find, or else a few, if enough cards need them."""
     lands = {name: real.played(name) for name in pool}
     duals = [n for n, land in lands.items() if {colour, deck.first_colour} <= land.mana_colours]
-    quick = [land.finds for land in lands.values() if land.finds and land.finds.tapped is False]
+    quick = [land.finds for land in lands.values() if land.finds and is_quick_fetch(land)]
     found = [name for name in duals if any(search.can_find(lands[name]) for search in quick)]
     copies = 1 if found else _FOR_SIDEBOARD * (deck.lands >= _ROOM_FOR_THOSE)
     chosen = Chosen(found or duals, copies, "your sideboard", f"with {COLOURS[colour].lower()}")

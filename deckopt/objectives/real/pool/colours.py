@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from deckopt.cards.effects.behaviour import Behaviour
 from deckopt.cards.effects.symbols import ANY_COLOUR
 from deckopt.objectives.objective import Deck, Decks, Setup
-from deckopt.objectives.real.pool.worth import costs_of, splash_weight
+from deckopt.objectives.real.pool.worth import can_cast, costs_of, splash_weight
 from deckopt.space.rules import Rules
 
 Flags = NDArray[np.bool_]
@@ -35,12 +35,6 @@ class Colours(NamedTuple):
     def __str__(self) -> str:
         """As players write it: "URg" splashes green."""
         return self.main + self.splash.lower() or "C"
-
-
-def can_cast(card: Behaviour, colours: str) -> bool:
-    return any(
-        all(not symbol or not symbol.isdisjoint(colours) for symbol in cost) for cost in card.costs
-    )
 
 
 class Pool:

@@ -41,6 +41,12 @@ def costs_of(card: Behaviour) -> list[Mana]:
     return sorted((mode for text in texts for mode in read_cost(text)), key=len)
 
 
+def can_cast(card: Behaviour, colours: str) -> bool:
+    return any(
+        all(not symbol or not symbol.isdisjoint(colours) for symbol in cost) for cost in card.costs
+    )
+
+
 def in_its_colours(card: Behaviour, rating: float, constants: Constants) -> float:
     """The rating of a spell for a deck that can cast it, which is when the game scores it.
 
@@ -86,11 +92,7 @@ def splash_weight(card: Behaviour, main: str) -> int:
 
 def _is_gold(card: Behaviour) -> bool:
     """No single colour can pay for it."""
-    return bool(card.costs) and not any(
-        all(not symbol or symbol & {colour, "C"} for symbol in cost)
-        for cost in card.costs
-        for colour in ANY_COLOUR
-    )
+    return bool(card.costs) and not any(can_cast(card, colour + "C") for colour in ANY_COLOUR)
 
 
 def _is_colourless(card: Behaviour) -> bool:
