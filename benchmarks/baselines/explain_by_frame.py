@@ -10,7 +10,8 @@ import numpy as np
 import pandas
 
 from deckopt.study.load import load_study
-from deckopt.study.point import Context, prepare
+from deckopt.study.point import Context
+from deckopt.study.prepare import prepare
 
 request = load_study(sys.argv[1]).request()
 plan = prepare(request, Context.of(request), 0).plan

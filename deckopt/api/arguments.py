@@ -17,11 +17,11 @@ from deckopt.presentable import Report
 from deckopt.study.settings import (
     TomlTable,
     command_line,
-    flatten,
     plain,
     quoted_for_shell,
     read_count,
     whole_number,
+    with_shorthands,
 )
 
 if TYPE_CHECKING:
@@ -167,16 +167,13 @@ class Call:
     def settings(self, **keys: str) -> TomlTable:
         """With the options that stand for study keys. `keys` names more of them."""
         keys |= {option: f"objective.{option}" for option in _OF_OBJECTIVE}
-        settings = dict(self._options["settings"] or {})
-        stated = flatten(settings)
-        for option, key in keys.items():
-            if (value := self._options.get(option)) is None or value is False:
-                continue
-            if stated.get(key, value) != value:
-                clash = f"--{option} is {shown(value)}, but {key} is {shown(stated[key])}"
-                warn([f"{clash}. The first counts."])
-            settings.pop(key, None)  # So that it comes last, even after a whole [objective].
-            settings[key] = value
+        given = [
+            (f"--{option}", key, value)
+            for option, key in keys.items()
+            if (value := self._options.get(option)) is not None and value is not False
+        ]
+        settings, clashes = with_shorthands(self._options["settings"] or {}, given)
+        warn(clashes)
         return settings
 
     @property

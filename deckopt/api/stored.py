@@ -66,11 +66,11 @@ def resume(
             "which is not stored. Run that program again."
         )
     if stored.is_comparison:
-        from deckopt.study.tournament import Fixtures, Organiser
+        from deckopt.study.tournament import ComparisonRequest, ComparisonRun
 
-        fixtures = stored.read("study.json", Fixtures.model_validate)
-        _check_stored(stored, fixtures.studies)
-        return Organiser(fixtures, allow_code).resume(stored, workers, scheduler, on_progress)
+        comparison = stored.read("study.json", ComparisonRequest.model_validate)
+        _check_stored(stored, comparison.studies)
+        return ComparisonRun(comparison, allow_code).resume(stored, workers, scheduler, on_progress)
     request = stored_request(stored)
     _check_stored(stored, [request])
     context = Context.of(request, allow_code)

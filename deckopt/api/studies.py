@@ -27,16 +27,17 @@ from deckopt.runner.run import Across, Run
 from deckopt.study.across import check_across, prepare_across
 from deckopt.study.load import Source, Study, load_study
 from deckopt.study.objective import named_objective
-from deckopt.study.point import Context, Point, check_search, prepare
-from deckopt.study.searchers import from_here
+from deckopt.study.point import Context, Point
+from deckopt.study.prepare import prepare
+from deckopt.study.searchers import check_search, from_here
 from deckopt.study.settings import (
     SHORTHANDS,
     TomlTable,
     command_line,
-    flatten,
     plain,
     read_count,
     whole_number,
+    with_shorthands,
 )
 
 if TYPE_CHECKING:
@@ -231,7 +232,7 @@ def compare(
         >>> len(found.searchers)
         2
     """
-    from deckopt.study.tournament import Fixtures, Organiser
+    from deckopt.study.tournament import ComparisonRequest, ComparisonRun
 
     entrants = searchers.split(",") if isinstance(searchers, str) else list(searchers)
     entrants = [from_here(each.strip()) if isinstance(each, str) else each for each in entrants]
@@ -250,14 +251,14 @@ def compare(
     options = {"repeats": repeats, "seed": seed, "cards": cards, "allow_code": allow_code}
     command = command_line("compare", subjects, settings, searchers=",".join(names), **options)
     command = "" if objective or names != entrants else command
-    fixtures = Fixtures(
+    request = ComparisonRequest(
         studies=[loaded.noting(*notes).request(cards, command, seed) for loaded, _ in studies],
         searchers=names,
         repeats=whole_number("repeats", repeats, 1),
         is_tournament=is_several,
     )
-    organiser = Organiser(fixtures, allow_code, entrants, objective)
-    return organiser.start(workers, scheduler, on_progress, store)
+    comparison = ComparisonRun(request, allow_code, entrants, objective)
+    return comparison.start(workers, scheduler, on_progress, store)
 
 
 def objective(name: str, *, real_cards: bool = False, **options: Any) -> Objective:
@@ -290,12 +291,12 @@ def new_run(request: Request, context: Context) -> Run:
         from deckopt.search.colour_pairs import ColourPairs
 
         context = replace(context, searcher=ColourPairs())
-    new = Run(request, partial(prepare, request, context), advise, can_resume, across)
+    builds = None
     if request.pool:
         from deckopt.decklists.build import name_builds
 
-        new.name_builds = partial(name_builds, study=request.points[0][1], held=request.pool)
-    return new
+        builds = partial(name_builds, study=request.points[0][1], held=request.pool)
+    return Run(request, partial(prepare, request, context), advise, can_resume, across, builds)
 
 
 def _load(
@@ -307,16 +308,8 @@ def _load(
     **options: Any,
 ) -> tuple[Study, TomlTable]:
     """The study, and the settings with the options that are short for a key."""
-    merged, notes = dict(plain(settings or {})), []
-    for option, value in plain(options).items():
-        key = SHORTHANDS[option]
-        if value is None:
-            continue
-        if (stated := flatten(merged).get(key, value)) != value:
-            clash = f"{option} is {shown(value)}, but {key} is {shown(stated)}"
-            notes.append(f"{clash}. The first counts.")
-        merged.pop(key, None)  # So that it comes last, even after a whole [search].
-        merged[key] = value
+    given = [(name, SHORTHANDS[name], v) for name, v in plain(options).items() if v is not None]
+    merged, notes = with_shorthands(plain(settings or {}), given)
     own = ["objective"] * (objective is not None) + ["search"] * (own_searcher is not None)
     return load_study(study, merged, own).noting(*notes), merged
 

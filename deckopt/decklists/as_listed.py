@@ -9,7 +9,8 @@ from deckopt.errors import InputError
 from deckopt.objectives.objective import Deck, Objective
 from deckopt.study.from_list import spell_out
 from deckopt.study.load import load_study
-from deckopt.study.point import Context, Point, check_search
+from deckopt.study.point import Context, Point
+from deckopt.study.searchers import check_search
 
 Kind = TypeVar("Kind", bound=Objective)
 

@@ -38,9 +38,8 @@ class Plan:
     objective_name: str = ""
     label: str = "deckopt"  # Names this search, as in Optuna's storage.
     goal: Goal = field(default_factory=Goal)
-    may_finish_exactly: bool = (
-        False  # A sampled search then ranks its shortlist exactly, if it can.
-    )
+    may_finish_exactly: bool = False  # Rank a sampled search's shortlist exactly, if affordable.
+    is_advice: bool = False  # The space holds the lists worth advising, and not all legal ones.
 
     @property
     def measured(self) -> Objective:
@@ -94,6 +93,14 @@ class Plan:
     def search_games(self) -> float:
         """The most that the search may play. The rest is kept for the confirmation."""
         return self.game_limit * (1 - CONFIRMATION_SHARE)
+
+
+def check_budget(plan: Plan) -> None:
+    if not plan.exact and plan.game_limit < FEWEST_GAMES:
+        raise InputError(
+            f"A budget of {plan.games} games is too small to search and confirm. "
+            f"Give --games {FEWEST_GAMES} or more."
+        )
 
 
 def round_games(objective: Objective, seconds: float) -> int:

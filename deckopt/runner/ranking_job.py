@@ -188,7 +188,7 @@ class RankingJob(Job[Ranking]):
             tables=tables,
             **self._findings(ranked, ahead_at_most),
         )
-        summary = summarise(point)
+        summary = summarise(point, plan.is_advice)
         if self._left_out:
             summary += f" The time limit left out {' and '.join(self._left_out)}."
         return point.model_copy(update={"summary": summary})

@@ -55,11 +55,11 @@ class Run:
         advise: Advise | None,
         can_resume: bool = True,
         across: Across | None = None,
+        name_builds: Callable[[Ranking], list[Build]] | None = None,
     ) -> None:
-        self._across = across
+        self._across, self._name_builds = across, name_builds
         self._request, self._advise, self._can_resume = request, advise, can_resume
         self._prepare = lru_cache(1)(prepare)  # A long sweep's points would not fit in memory.
-        self.name_builds: Callable[[Ranking], list[Build]] = lambda point: []
         self._rankings: list[Ranking] = []
         self._notes = list(request.notes)
         self._stored: StoredRun | None = None
@@ -264,7 +264,7 @@ class Run:
             results=self._rankings,
             notes=list(dict.fromkeys(self._notes + self._journal.notes)),
             advice=self._advise(self._rankings[0]) if self._advise else None,
-            builds=self.name_builds(self._rankings[0]) if self._rankings else [],
+            builds=self._name_builds(self._rankings[0]) if self._name_builds else [],
         )
         if stored is None:
             return result

@@ -13,6 +13,7 @@ from deckopt.runner.run import Prepared
 from deckopt.runner.scorer import Purpose, derive_seed
 from deckopt.study.goal import read_section
 from deckopt.study.point import Context, Point
+from deckopt.study.prepare import prepare_point
 
 Winner = tuple[dict[str, int], float]  # The best deck at a point, and its score there.
 
@@ -49,7 +50,7 @@ def overall_point(request: Request, context: Context, winners: Sequence[Winner])
     """Requirements must hold at every point, and the aims of a front are means over them."""
     points = [Point(table, context, request.decks) for _, table in request.points]
     overall, objectives = copy.copy(points[0]), [point.objective for point in points]
-    setup, is_worst = objectives[0].setup, overall.wanted.across == "worst"
+    setup, is_worst = objectives[0].setup, overall.goal_section.across == "worst"
     if is_worst:
         shortfalls = [_shortfall(*pair) for pair in zip(objectives, winners, strict=True)]
         overall.objective = derive(Largest, setup, "min", sources=shortfalls)
@@ -73,7 +74,7 @@ def overall_point(request: Request, context: Context, winners: Sequence[Winner])
 
 def prepare_across(request: Request, context: Context, winners: Sequence[Winner]) -> Prepared:
     with blaming(request.name):
-        return overall_point(request, context, winners).prepare(request)
+        return prepare_point(overall_point(request, context, winners), request)
 
 
 def _shortfall(objective: Objective, winner: Winner) -> Objective:

@@ -12,7 +12,7 @@ from deckopt.errors import InputError
 from deckopt.results import Comparison, SearcherRecord
 from deckopt.runner.evaluator import Searcher
 from deckopt.runner.meter import Meter
-from deckopt.runner.plan import Plan, is_exact, round_games
+from deckopt.runner.plan import Plan, check_budget, is_exact, round_games
 from deckopt.runner.ranking import measure
 from deckopt.runner.request import Request
 from deckopt.runner.run import scoring_of
@@ -21,7 +21,8 @@ from deckopt.runner.scorer import Key
 from deckopt.runner.workers import Task
 from deckopt.stats.regrets import duel, mean_margin, repeats_needed, shares_solved
 from deckopt.stats.standings import ROUNDING
-from deckopt.study.point import Context, Point, check_budget
+from deckopt.study.point import Context, Point
+from deckopt.study.prepare import unused_keys
 from deckopt.study.repeats import SHARES, Judge, Repeat, play_repeat
 from deckopt.study.schema import with_options
 from deckopt.study.searchers import names_code, split_options
@@ -53,7 +54,8 @@ class Contest(Job[Comparison]):
         self._plan = _plan(point)
         self._measure = measure(self._plan)
         self._searchers, notes = _searchers(entrants, point, self._plan, context)
-        self._notes = [*request.notes, *notes, *point.notes(), *point.unused(self._plan)]
+        self._notes = [*request.notes, *notes, *point.notes()]
+        self._notes += unused_keys(point, self._plan) + _unused_goal(point)
         for searcher in self._searchers.values():
             searcher.check(self._plan)
         self.ledger = Ledger(
@@ -209,6 +211,12 @@ def _plan(point: Point) -> Plan:
         plan = replace(plan, games=round_games(objective, seconds=1))
     check_budget(plan)
     return plan
+
+
+def _unused_goal(point: Point) -> list[str]:
+    keys = [key for key in ("require", "pareto", "across") if getattr(point.goal_section, key)]
+    note = f"Searchers are compared by score alone, without goal.{' or '.join(keys)}."
+    return [note] if keys else []
 
 
 def _searchers(

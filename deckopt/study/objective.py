@@ -45,10 +45,6 @@ def named_objective(name: str, options: Mapping[str, Any], real_cards: bool) -> 
     return _configured(name, plugins.load(kind, name), options)
 
 
-def class_of(thing: Any) -> type:
-    return thing if isinstance(thing, type) else type(thing)
-
-
 def _configured(name: str, thing: Any, options: Mapping[str, Any]) -> Objective:
     """An objective's class, object or function, with the study's options."""
     if isinstance(thing, type) and issubclass(thing, Objective):

@@ -1,51 +1,40 @@
-"""Turns the plain tables of one sweep point into an objective, a plan and a job."""
+"""Turns the plain tables of one sweep point into an objective, a plan and a searcher."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from deckopt import plugins
-from deckopt.errors import InputError, blaming, shown
+from deckopt.errors import InputError
 from deckopt.objectives.objective import Decks, Setup
-from deckopt.runner import sifting
-from deckopt.runner.evaluation_job import Evaluation
 from deckopt.runner.evaluator import Searcher
 from deckopt.runner.goal import Goal
 from deckopt.runner.plan import (
     CLIMB_DECKS,
-    FEWEST_GAMES,
     FEWEST_GAMES_A_DECK,
     Plan,
+    check_budget,
     is_exact,
     round_games,
 )
 from deckopt.runner.request import Request
-from deckopt.runner.run import Prepared
 from deckopt.runner.scorer import Key
-from deckopt.runner.search_job import Search
 from deckopt.search.grid import MOST_SAMPLED
 from deckopt.study.deck import DeckRules, read_deck
-from deckopt.study.goal import Metrics, price_notes, read_section
-from deckopt.study.objective import check_properties, class_of, find_blanks, read_objective
-from deckopt.study.schema import SearchSection, plays_real_cards, validate, with_options
-from deckopt.study.searchers import SEARCH_KEYS, Found, find_searcher, names_code
-from deckopt.study.settings import TomlTable, flatten
+from deckopt.study.goal import Metrics, read_section
+from deckopt.study.objective import check_properties, find_blanks, read_objective
+from deckopt.study.schema import plays_real_cards, with_options
+from deckopt.study.searchers import SEARCH_KEYS, Found, find_searcher, read_search, refuse_options
+from deckopt.study.settings import TomlTable, overruled
 
 _EVAL_SECONDS = 4  # Of one core, for all the given decks together.
 _MANY_KINDS, _WIDE_PATIENCE = 30, 10  # With more kinds, one climb scores thousands of decks.
 _EXAMPLES = 8  # Decks on which to look for the side metrics that a goal names.
-_USE_STARTS = {"race", "hill-climb", "sieve", "pareto"}
-_ONLY_FOR_SAMPLING = {
-    "hill-climb": ("games_each",),
-    "t-test": ("alpha", "most_games", "paired"),
-    "sieve": ("first_games",),
-}
 
 
 @dataclass(frozen=True)
@@ -88,42 +77,28 @@ class Context:
         return self._last_read[key]
 
 
-def prepare(request: Request, context: Context, number: int) -> Prepared:
-    """One point of a request: a search, or an evaluation if the request gives decks."""
-    settings, table = request.points[number]
-    with blaming(request.name, settings):
-        return Point(table, context, request.decks).prepare(request)
-
-
-def _offer_sieve(plan: Plan) -> list[str]:
-    from deckopt.search.sieve import offer  # Late, since most results have no need of it.
-
-    return offer(plan)
-
-
 class Point:
     def __init__(
         self, table: TomlTable, context: Context, decks: Sequence[Any] | None = None
     ) -> None:
         """With `decks`, the point is for scoring those, and not for a search."""
-        self._context, self._table, self.seed = context, table, context.seed
-        self.wanted = read_section(table)
+        self.context, self._table, self.seed = context, table, context.seed
+        self.goal_section = read_section(table)
         self._rules = context.deck_rules(table["deck"], decks or ())
         self.space, self.given = self._rules.space, self._rules.given
-        search = dict(table.get("search", {}))
-        common = {key: search.pop(key) for key in SEARCH_KEYS if key in search}
-        self.search = validate(SearchSection, common, "search")
-        self.searcher_options = search
+        self.search, self.searcher_options = read_search(table)
         self.seconds = self.search.time and self.search.time / context.points
         if self.search.time:
             self.space.time_limit = self.search.time / context.spaces
-        if self.seconds and self.wanted.across:
+        if self.seconds and self.goal_section.across:
             self.seconds /= 2  # The other half is for the search over all points.
         self._clashes: list[str] = []
         options, own = dict(table.get("objective", {})), context.objective
-        is_option = "name" in getattr(class_of(own), "model_fields", ())
+        own_class = own if isinstance(own, type) else type(own)
+        is_option = "name" in getattr(own_class, "model_fields", ())
         if own is not None and "name" in options and not is_option:
-            self._overruled("An objective", "objective.name", options.pop("name"))
+            name = options.pop("name")
+            self._clashes.append(overruled("An objective is given", "objective.name", name))
         self._objective_name, objective = read_objective(table | {"objective": options}, own)
         self._blanks = []
         if context.objective is None and plays_real_cards(table):
@@ -134,46 +109,21 @@ class Point:
 
     @cached_property
     def whole_goal(self) -> Goal:
-        if not (self.wanted.require or self.wanted.pareto):
+        if not (self.goal_section.require or self.goal_section.pareto):
             return Goal()
         own = [*filter(None, [self._rules.baseline]), *self._rules.starts[:_EXAMPLES]]
         decks = self.given[:_EXAMPLES] or [*self._sample(), *filter(self._is_legal, own)]
         examples = np.array(decks, np.int64)
-        return Metrics(self.objective, self._table, examples).goal(self.wanted)
+        return Metrics(self.objective, self._table, examples).goal(self.goal_section)
 
     @cached_property
     def goal(self) -> Goal:
         """With `across`, a point is searched only for its best deck."""
-        return replace(self.whole_goal, pareto=()) if self.wanted.across else self.whole_goal
-
-    def prepare(self, request: Request) -> Prepared:
-        if request.decks is None:
-            plan, name, searcher = self.plan_search()
-            notes = self.notes(is_build=request.pool is not None)
-            notes += self.unused(plan) + _on_front(plan, name, searcher)
-            notes += price_notes(self.whole_goal)
-            if name == "sieve":
-                notes += sifting.caveats(plan, dict(searcher)["first_games"])
-            if plan.starts and name in plugins.BUILT_IN["searcher"].keys() - _USE_STARTS:
-                notes.append(f"The searcher {name} has no use for deck.starts.")
-            if name in _USE_STARTS:
-                notes += self._skipped_starts()
-            is_auto = self.search.name == "auto" and self._context.searcher is None
-            offer = partial(_offer_sieve, plan) if is_auto and not self.wanted.across else list
-            code = self._context.searcher_code
-            return Prepared(plan, partial(Search, searcher, name), notes, offer, code)
-        plan, decks, games = self.plan_evaluation(request.games_each)
-        notes = self.notes() + _unused_if_exact(plan, ["--games"] * bool(request.games_each))
-        notes += price_notes(self.whole_goal)
-        return Prepared(plan, partial(Evaluation, decks, games), notes)
+        return replace(self.whole_goal, pareto=()) if self.goal_section.across else self.whole_goal
 
     def plan(self, exact: bool) -> Plan:
         """For the score alone, as a comparison of searchers wants it."""
-        if not self.space.count:
-            raise InputError(
-                "No deck keeps to deck.limits as well as to deck.size and deck.cards. "
-                "Loosen a limit."
-            )
+        self._check_space()
         return Plan(
             self.objective,
             self.space,
@@ -189,10 +139,10 @@ class Point:
         )
 
     def plan_search(self) -> tuple[Plan, str, Searcher]:
-        name, searcher, count = self.search.name, self._context.searcher, self.space.count
+        name, searcher, count = self.search.name, self.context.searcher, self.space.count
         if searcher is not None:
             if name != "auto":
-                self._overruled("A Searcher", "search.name", name)
+                self._clashes.append(overruled("A Searcher is given", "search.name", name))
             name = type(searcher).__name__
             searcher = with_options(searcher, self.searcher_options, "search", also=SEARCH_KEYS)
         decks = count if name in ("grid", "sieve") else min(count, CLIMB_DECKS)
@@ -202,12 +152,12 @@ class Point:
             method = "exact"
         plan = self._plan_for_goal(method, decks)
         if name == "auto":
-            validate(SearchSection, self.searcher_options, "search")
+            refuse_options(self.searcher_options)
             name = plan.automatic_searcher
             if name == "hill-climb" and len(self.space.free) > _MANY_KINDS:
                 searcher = find_searcher(name).build({"patience": _WIDE_PATIENCE})
         if searcher is None:
-            found = self._context.find_searcher(name)
+            found = self.context.find_searcher(name)
             name, searcher = found.name, found.build(self.searcher_options)
         check_budget(plan)
         searcher.check(plan)
@@ -257,30 +207,6 @@ class Point:
                 notes.append(f"Deck {number} of deck.starts {outside}, so it is skipped.")
         return notes
 
-    def _skipped_starts(self) -> list[str]:
-        offered = np.asarray(self.objective.starts(), np.int64).reshape(-1, len(self.space.cards))
-        if not (skipped := np.count_nonzero(~self.space.allows(offered))):
-            return []
-        return [
-            f"Of the objective's {len(offered)} decks to start from, the study's ranges or limits "
-            f"rule out {skipped}, so the search may miss a good deck near those. "
-            "You can give legal ones in deck.starts."
-        ]
-
-    def unused(self, plan: Plan) -> list[str]:
-        """A note on the search's keys that the method has no use for."""
-        own = _ONLY_FOR_SAMPLING.get(self.search.name, ())
-        keys = ["games"] * bool(plan.games and not plan.exact_decks)
-        keys += ["tolerance"] * (plan.tolerance is not None)
-        keys += [key for key in own if key in self.searcher_options]
-        notes = _unused_if_exact(plan, [f"search.{key}" for key in keys])
-        idle = [key for key in ("require", "pareto", "across") if getattr(self.wanted, key)]
-        if idle and plan.goal is not self.goal:
-            notes.append(
-                f"Searchers are compared by score alone, without goal.{' or '.join(idle)}."
-            )
-        return notes
-
     def _plan_for_goal(self, method: str, decks: int) -> Plan:
         measured = self.goal.measured(self.objective)
         plan = self.plan(is_exact(measured, method, decks, self.seconds))
@@ -290,10 +216,15 @@ class Point:
         return bool(self.space.allows(np.array(deck)))
 
     def _sample(self) -> Decks:
-        return self.plan(True).space.sample(np.random.default_rng(0), _EXAMPLES)
+        self._check_space()
+        return self.space.sample(np.random.default_rng(0), _EXAMPLES)
 
-    def _overruled(self, thing: str, key: str, name: Any) -> None:
-        self._clashes.append(f"{thing} is given, but {key} is {shown(name)}. The first counts.")
+    def _check_space(self) -> None:
+        if not self.space.count:
+            raise InputError(
+                "No deck keeps to deck.limits as well as to deck.size and deck.cards. "
+                "Loosen a limit."
+            )
 
     def _setup(self) -> Setup:
         space, baseline = self.space, self._rules.baseline
@@ -310,46 +241,8 @@ class Point:
             most=tuple(np.max(corners, axis=0).tolist()),
             sizes=range(min(sizes), max(sizes) + 1),
             properties=self._rules.properties,
-            folder=self._context.folder,
-            allow_code=self._context.allow_code,
-            direction=self.wanted.direction,
+            folder=self.context.folder,
+            allow_code=self.context.allow_code,
+            direction=self.goal_section.direction,
             legal=None if self.given else legal,
         )
-
-
-def check_search(table: TomlTable, settings: Mapping[str, Any], used: Sequence[str]) -> list[str]:
-    """For a job with no search: refuse wrong `search` settings, and note those that are idle."""
-    keys = [key.removeprefix("search.") for key in flatten(settings) if key.startswith("search.")]
-    if not (idle := [key for key in keys if key not in used]):
-        return []
-    options = dict(table.get("search", {}))
-    common = {key: options.pop(key) for key in SEARCH_KEYS if key in options}
-    if (name := validate(SearchSection, common, "search").name) == "auto":
-        validate(SearchSection, options, "search")
-    elif not names_code(name):  # No code is run just to check what will not be used.
-        find_searcher(name).build(options)
-    return [f"There is no search here, so no use for search.{' or search.'.join(idle)}."]
-
-
-def check_budget(plan: Plan) -> None:
-    if not plan.exact and plan.game_limit < FEWEST_GAMES:
-        raise InputError(
-            f"A budget of {plan.games} games is too small to search and confirm. "
-            f"Give --games {FEWEST_GAMES} or more."
-        )
-
-
-def _on_front(plan: Plan, name: str, searcher: Searcher) -> list[str]:
-    if not plan.goal.pareto or searcher.finds_fronts:
-        return []
-    return [
-        f"The searcher {name} follows the score alone, so the front is that of the decks on its "
-        "way. --searcher pareto looks for the whole front."
-    ]
-
-
-def _unused_if_exact(plan: Plan, keys: list[str]) -> list[str]:
-    if not (plan.exact and keys):
-        return []
-    hint = " To play games, use --method sample." * (plan.objective.games_per_second() > 0)
-    return [f"Exact scores have no use for {' or '.join(keys)}.{hint}"]

@@ -1,8 +1,8 @@
-"""Finds a searcher by its name or in a user's file, and gives it its options."""
+"""Reads a study's [search], and finds its searcher, by name or in a user's file."""
 
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from deckopt import plugins
 from deckopt.errors import InputError, UntrustedCodeError, suggest
 from deckopt.runner.evaluator import Searcher
 from deckopt.study.schema import SearchSection, validate
+from deckopt.study.settings import TomlTable, flatten
 
 SEARCH_KEYS = tuple(SearchSection.model_fields)
 _IN_FILE = re.compile(r"(.+?\.py):(\w+)")
@@ -26,6 +27,31 @@ class Found(NamedTuple):
         except InputError as error:
             which = f" (The searcher is {self.name}.)" * bool(options)
             raise InputError(f"{error}{which}") from None
+
+
+def read_search(table: TomlTable) -> tuple[SearchSection, TomlTable]:
+    """The keys that every searcher has, and the searcher's own options."""
+    options = dict(table.get("search", {}))
+    common = {key: options.pop(key) for key in SEARCH_KEYS if key in options}
+    return validate(SearchSection, common, "search"), options
+
+
+def refuse_options(options: Mapping[str, Any]) -> None:
+    """The searcher "auto" has none, so any is an unknown key."""
+    validate(SearchSection, options, "search")
+
+
+def check_search(table: TomlTable, settings: Mapping[str, Any], used: Sequence[str]) -> list[str]:
+    """For a job with no search: refuse wrong `search` settings, and note those that are idle."""
+    keys = [key.removeprefix("search.") for key in flatten(settings) if key.startswith("search.")]
+    if not (idle := [key for key in keys if key not in used]):
+        return []
+    search, options = read_search(table)
+    if search.name == "auto":
+        refuse_options(options)
+    elif not names_code(search.name):  # No code is run just to check what will not be used.
+        find_searcher(search.name).build(options)
+    return [f"There is no search here, so no use for search.{' or search.'.join(idle)}."]
 
 
 def find_searcher(name: str, folder: Path = Path(), allow_code: bool = False) -> Found:

@@ -113,6 +113,24 @@ def with_settings(table: TomlTable, settings: Mapping[str, Any]) -> TomlTable:
     return table
 
 
+def with_shorthands(
+    settings: Mapping[str, Any], options: Iterable[tuple[str, str, Any]]
+) -> tuple[TomlTable, list[str]]:
+    """The settings with each (option, the key that it is short for, value); and any clashes."""
+    merged, notes = dict(settings), []
+    for option, key, value in options:
+        if (stated := flatten(merged).get(key, value)) != value:
+            notes.append(overruled(f"{option} is {shown(value)}", key, stated))
+        merged.pop(key, None)  # So that it comes last, even after its whole section.
+        merged[key] = value
+    return merged, notes
+
+
+def overruled(winner: str, key: str, value: Any) -> str:
+    """The note on a key that lost to something else that the user gave."""
+    return f"{winner}, but {key} is {shown(value)}. The first counts."
+
+
 def key_path(key: str, value: Any, table: TomlTable) -> tuple[str, ...]:
     """The part of the study that a key changes, however it is spelled."""
     deck = table.get("deck")

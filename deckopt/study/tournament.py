@@ -29,7 +29,7 @@ _SAVE_SECONDS = 1.0
 _LEDGERS = "repeats.json"
 
 
-class Fixtures(BaseModel):
+class ComparisonRequest(BaseModel):
     """All that it takes to do a comparison, or to do it again. It is stored as study.json."""
 
     studies: list[Request] = Field(min_length=1)
@@ -42,29 +42,27 @@ class _Ledgers(BaseModel):
     studies: list[Ledger]
 
 
-class Organiser:
+class ComparisonRun:
     """Checks every study at once, and then sees their contests through."""
 
     def __init__(
         self,
-        fixtures: Fixtures,
+        request: ComparisonRequest,
         allow_code: bool,
         entrants: Sequence[str | Searcher] = (),
         objective: Any = None,
     ) -> None:
-        """`entrants` and `objective` are a program's own, in place of those of the fixtures."""
-        self._fixtures, self._contests = fixtures, []
-        self._can_resume = objective is None and len(entrants) <= len(fixtures.searchers)
-        for request in fixtures.studies:
-            with blaming(request.name):
-                context = Context.of(request, allow_code, objective=objective)
-                contest = Contest(
-                    request, context, entrants or fixtures.searchers, fixtures.repeats
-                )
+        """`entrants` and `objective` are a program's own, in place of those of the request."""
+        self._request, self._contests = request, []
+        self._can_resume = objective is None and len(entrants) <= len(request.searchers)
+        for study in request.studies:
+            with blaming(study.name):
+                context = Context.of(study, allow_code, objective=objective)
+                contest = Contest(study, context, entrants or request.searchers, request.repeats)
             contest.on_step = self._save_if_due
             self._contests.append(contest)
-        self._title = fixtures.studies[0].title
-        if fixtures.is_tournament:
+        self._title = request.studies[0].title
+        if request.is_tournament:
             self._title = (
                 f"Searchers on {len(self._contests)} stud{'ies' if self._contests[1:] else 'y'}"
             )
@@ -79,13 +77,13 @@ class Organiser:
         listener: Listener | None,
         store: bool = True,
     ) -> Comparison | Tournament:
-        about = self._fixtures.studies[0].model_dump(include={"command", "seed"})
+        about = self._request.studies[0].model_dump(include={"command", "seed"})
         about |= {"title": self._title, "kind": "comparison", "versions": versions()}
         about["python_objects"] = not self._can_resume
         with closing(start_workers(workers, scheduler)) as pool:
             try:
                 if store:
-                    self._stored = create_run(about, self._fixtures.model_dump(mode="json"))
+                    self._stored = create_run(about, self._request.model_dump(mode="json"))
             except OSError as error:
                 self._notes.append(not_stored(error))
             except PydanticSerializationError:
@@ -171,7 +169,7 @@ class Organiser:
 
     def _outcome(self, found: list[Comparison], finished: bool) -> Comparison | Tournament:
         stored = self._stored
-        plain = self._tournament(found, finished) if self._fixtures.is_tournament else found[0]
+        plain = self._tournament(found, finished) if self._request.is_tournament else found[0]
 
         def noted() -> Comparison | Tournament:
             notes = [*plain.notes, *self._notes]
@@ -185,7 +183,7 @@ class Organiser:
         return noted()
 
     def _tournament(self, found: list[Comparison], finished: bool) -> Tournament:
-        names = [request.name or request.title for request in self._fixtures.studies]
+        names = [study.name or study.title for study in self._request.studies]
         labels = [
             name if names.count(name) == 1 else f"{name} {number}"
             for number, name in enumerate(names, 1)
@@ -194,7 +192,7 @@ class Organiser:
         return Tournament(
             title=self._title,
             command=found[0].command,
-            repeats=self._fixtures.repeats,
+            repeats=self._request.repeats,
             finished=finished,
             searchers=_standings(ledgers),
             studies=dict(zip(labels, found, strict=False)),

@@ -94,6 +94,8 @@ def test_tune_says_when_nothing_is_better(cli, write_list, tmp_path):
     done = cli("tune", write_list(main), *QUICK, "--export", tmp_path / "same.txt")
     assert "Nothing is clearly better" in done.stdout
     assert load_decklist(tmp_path / "same.txt").main == main
+    claim = deckopt.load_run().results[0].summary  # The format allows far more than was searched.
+    assert ("within the search's reach" in claim, "legal" in claim) == (True, False)
 
 
 def test_tune_keeps_a_basic_to_fetch_and_warns_of_a_lost_splash(cli, write_list):

@@ -118,9 +118,9 @@ def test_a_resume_starts_over_if_its_record_cannot_be_trusted(files, monkeypatch
         plain(self)
         raise KeyboardInterrupt
 
-    plain = tournament.Organiser._save_if_due
+    plain = tournament.ComparisonRun._save_if_due
     with monkeypatch.context() as patch:
-        patch.setattr(tournament.Organiser, "_save_if_due", stop)
+        patch.setattr(tournament.ComparisonRun, "_save_if_due", stop)
         with pytest.raises(deckopt.Interrupted):
             deckopt.compare(files, ["grid"], repeats=1, method="exact")
     if change == "damaged":

@@ -24,7 +24,8 @@ from deckopt.runner.runner import run_job
 from deckopt.runner.workers import Workers
 from deckopt.study.from_list import Ranges, listing_of, sensible_most, spell_out
 from deckopt.study.load import load_study
-from deckopt.study.point import Context, Point, prepare
+from deckopt.study.point import Context, Point
+from deckopt.study.prepare import prepare
 from deckopt.study.settings import TomlTable
 
 _TOLERANCE = 0.0003  # No player would notice a smaller gain in a chance.

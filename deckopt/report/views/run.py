@@ -42,8 +42,8 @@ def document(result: Result) -> Document:
         answer = Answer(answers.of_point(points[0]), unfinished, points[0].summary)
         blocks = [answer, *_single(points[0], None)]
     method = [
-        *([_within_reach(points[0].summary), advice.scope] if advice and points else []),
-        method_text(points) if points else "",
+        *([points[0].summary, advice.scope] if advice and points else []),
+        method_text(points, bool(advice)) if points else "",
         result.question and f"The question: {result.question}",
         result.credit and f"Credit: {result.credit}",
     ]
@@ -52,11 +52,6 @@ def document(result: Result) -> Document:
     title = result.title + ("" if result.finished else " (unfinished)")
     blocks = [block for block in blocks if block]
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)
-
-
-def _within_reach(summary: str) -> str:
-    """To a study, a deck is legal if it keeps to its ranges. A player means the format."""
-    return summary.replace("no legal deck", "no list within the search's reach")
 
 
 def _advised(point: Ranking, advice: Advice, unfinished: str) -> Iterator[Block]:
@@ -143,19 +138,20 @@ def _claim(point: Ranking) -> str:
     return "no swap of one card adds to a front" if is_front else _CLAIMS[point.claim]
 
 
-def method_text(points: Sequence[Ranking]) -> str:
+def method_text(points: Sequence[Ranking], is_advice: bool = False) -> str:
     """What the score is, how the decks were found, and what it took."""
     decks = counted(sum(point.decks_scored for point in points), "deck")
     if any(point.claim == "global" and point.space_counting != "exact" for point in points):
-        decks = "every legal deck"  # Their number is only estimated.
+        # Their number is only estimated.
+        decks = "every list within its reach" if is_advice else "every legal deck"
     searcher = _each(point.searcher for point in points if point.searched)
     work = f"The {searcher} search scored {decks}" if searcher else f"Scored {decks}"
     games = sum(point.games for point in points)
-    ways = [
+    methods = [
         "exactly" * any(point.method == "exact" for point in points),
         f"on {rounded(games)} games" * any(point.method == "sample" for point in points),
     ]
-    work += f" {_each(ways)}"
+    work += f" {_each(methods)}"
     work += ", and the leaders exactly" * any(point.exact_finish for point in points)
     work += f", in {duration(sum(point.seconds for point in points))}"
     if stops := _each(_STOPS.get(point.stopped, "") for point in points):
