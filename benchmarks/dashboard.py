@@ -28,7 +28,7 @@ from benchmarks.harness import Row
 from deckopt.dashboard.frame import Frame
 from deckopt.dashboard.layout import lay_out
 from deckopt.dashboard.live import live_dashboard
-from deckopt.dashboard.views import Rows
+from deckopt.dashboard.scroll_views import Rows
 from deckopt.report.formatting import cell_texts
 from deckopt.runner.search_job import Search
 

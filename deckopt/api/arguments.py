@@ -93,7 +93,7 @@ def warn(notes: Iterable[str]) -> list[str]:
 
 
 def entries(cards: Cards | None, form: str = "{value} {name}") -> list[str]:
-    """As the texts of a repeatable option."""
+    """As the texts that a repeatable option of the command would have."""
     if cards is None or isinstance(cards, str):
         return [] if cards is None else [cards]
     if hasattr(cards, "items") and not _is_numbered(cards):
@@ -113,7 +113,7 @@ def all_of(want: str | Sequence[str] | None) -> str | None:
     return parts[0] if len(parts) == 1 else " and ".join(f"({part})" for part in parts) or None
 
 
-def land_text(lands: Lands | None) -> str | None:
+def land_text(lands: Lands | None, examples: str = "23 or 22-26") -> str | None:
     """In the plain spelling of `--lands`, such as 22-26."""
     if lands is None:
         return None
@@ -122,7 +122,7 @@ def land_text(lands: Lands | None) -> str | None:
     text = "-".join(map(str, ends)) if isinstance(ends, tuple | list) else str(ends)
     match = re.fullmatch(r"\s*(\d{1,3})\s*(?:(?:[-–,:]|\.\.)\s*(\d{1,3})\s*)?", text)
     if not match or not 0 < int(match[1]) <= int(match[2] or match[1]):
-        raise InputError(f"--lands: {text} is not a number of lands, such as 23 or 22-26.")
+        raise InputError(f"--lands: {text} is not a number of lands, such as {examples}.")
     return f"{match[1]}-{match[2] or match[1]}"
 
 
@@ -137,7 +137,7 @@ def dollars(name: str, value: Any) -> float | None:
     return None if value is None else float(value)
 
 
-class Call:
+class ListCall:
     """One call of a function that plays a list's cards."""
 
     def __init__(self, verb: str, decklist: ListLike, **options: Any) -> None:
@@ -192,7 +192,7 @@ class Call:
         return Report(replace(document, command=self.command), notes, *main_keys)
 
 
-def repeatable(document: Document, verb: str, source: ListSource, **options: Any) -> Document:
+def with_command(document: Document, verb: str, source: ListSource, **options: Any) -> Document:
     """With the command that repeats it, if the list is in a file."""
     command = command_line(verb, str(source), {}, **options) if is_file(source) else ""
     return replace(document, command=command)

@@ -14,10 +14,11 @@ from deckopt import files
 from deckopt.errors import InputError
 from deckopt.runner import store
 from deckopt.study import catalogue
-from deckopt.study.settings import command_line, quoted_for_shell
+from deckopt.study.settings import SHORTHANDS, command_line, quoted_for_shell
 
 Kind = Literal["study", "list", "run"]
 
+FILE_OPTIONS = ("cards", "describe", "ratings", "collection", "other")  # They name files to read.
 LISTS, RUNS = "Decklists", "Stored runs"
 _OWN_STUDIES = "Studies here"
 _SUBJECTS = _CURVES, _TURN_ONE, _COMBOS, _OTHER_GAMES = (
@@ -52,7 +53,7 @@ class Entry(NamedTuple):
 
 
 def decklists() -> list[Entry]:
-    """Those in the current folder, told by their names: to read a list may take a download."""
+    """Those in the current folder, judged by their names: to read a list may take a download."""
     paths = sorted(Path().glob("*"), key=lambda path: path.name.casefold())
     return [_file("list", LISTS, path.name) for path in paths if _looks_like_a_list(path)]
 
@@ -100,6 +101,11 @@ def file_at(path: str) -> list[Entry]:
 def searchers() -> dict[str, str]:
     """Each one's summary, by name."""
     return {row["name"]: row["summary"] for row in catalogue.searchers()}
+
+
+def study_key(option: str) -> str:
+    """The key that an option is short for; empty if there is none."""
+    return SHORTHANDS.get(option, "")
 
 
 def keep_pasted(text: str) -> Path:

@@ -1,4 +1,4 @@
-"""Error messages name the command's options. This tells a program what it calls them."""
+"""Error messages name the command's flags. For a program, a note gives the arguments' names."""
 
 import functools
 import inspect

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from deckopt.api.arguments import (
-    Call,
     Cards,
+    ListCall,
     ListLike,
     Mulligan,
     Smoothing,
@@ -66,7 +66,7 @@ def goldfish(
         [0.0, 0.0, 1.0, 1.0]
     """
     want, replay = all_of(want), None if replay is None else whole_number("replay", replay, 0)
-    call = Call("goldfish", **locals())
+    call = ListCall("goldfish", **locals())
     real = call.read()
     notes = warn(real.notes)
     with interruptible():
@@ -115,7 +115,7 @@ def keep(
     hand, want = "; ".join(entries(hand)), all_of(want)
     if (mulligans := whole_number("mulligans", mulligans, 0)) >= HAND:
         raise InputError(f"mulligans is {mulligans}, which leaves no card. Give 0 to {HAND - 1}.")
-    call = Call("keep", **locals())
+    call = ListCall("keep", **locals())
     real = call.read()
     notes, keys = warn(real.notes), call.settings(objective="objective.name")
     with interruptible():

@@ -1,7 +1,7 @@
 """What the dashboard asks between jobs: whether settings hold, and how a ranked deck plays."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from deckopt.api.arguments import land_text
+from deckopt.api.browsing import FILE_OPTIONS
 from deckopt.cards.legality import read_format
 from deckopt.errors import InputError, UntrustedCodeError
 from deckopt.results import Listener, Progress, Swap
@@ -26,8 +27,11 @@ from deckopt.study.settings import SHORTHANDS, flatten
 StudyKey = tuple[str, str, str, tuple[str, ...]]  # The key, its value, its meaning and its choices.
 
 _NOT_SETTINGS = ("format", "title", "question", "credit")
-_READERS = {"lands": land_text, "format": read_format, "within": read_within}
-_FILES = ("cards", "describe", "ratings", "collection", "other")
+_READERS: dict[str, Callable[[Any], object]] = {
+    "lands": land_text,
+    "format": read_format,
+    "within": read_within,
+}
 
 
 def check(verb: str, subject: str, options: Mapping[str, Any]) -> None:
@@ -35,7 +39,7 @@ def check(verb: str, subject: str, options: Mapping[str, Any]) -> None:
     for name, read in _READERS.items():
         if options.get(name) is not None:
             read(options[name])
-    for path in filter(None, map(options.get, _FILES)):
+    for path in filter(None, map(options.get, FILE_OPTIONS)):
         if not Path(path).expanduser().is_file():
             raise InputError(f"There is no file {path}. Check the path.")
     if verb in ("run", "compare", "eval"):

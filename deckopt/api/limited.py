@@ -5,26 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from deckopt.api.arguments import (
-    Call,
     Lands,
+    ListCall,
     ListLike,
     Mulligan,
     Smoothing,
     Start,
     entries,
+    land_range,
     land_text,
 )
 from deckopt.api.flags import naming_arguments
-from deckopt.api.studies import new_run
+from deckopt.api.runs import new_run
 from deckopt.decklists.build import building
-from deckopt.results import (
-    Listener,
-    Result,
-)
+from deckopt.results import Listener, Result
 from deckopt.study.point import Context
-from deckopt.study.settings import (
-    SHORTHANDS,
-)
+from deckopt.study.settings import SHORTHANDS
 
 
 @naming_arguments
@@ -68,16 +64,16 @@ def build(
         'UG'
     """
     lock = entries(lock)
-    lands = lands if isinstance(lands, int | str) else land_text(lands)
+    lands = land_text(lands, examples="15-18")
     options = dict(locals())
-    call = Call("build", options.pop("pool"), **options)
+    call = ListCall("build", options.pop("pool"), **options)
     request = building(
         call.read(),
         call.settings(**SHORTHANDS),
         ratings=ratings,
         lock=lock,
         colours=colours,
-        lands=lands,
+        lands=land_range(lands),
         command=call.command,
         seed=call.seed,
     )

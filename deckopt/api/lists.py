@@ -11,9 +11,9 @@ from deckopt.api.arguments import (
     Start,
     all_of,
     entries,
-    repeatable,
     source_of,
     warn,
+    with_command,
 )
 from deckopt.api.flags import naming_arguments
 from deckopt.cards.load import load_decklist, load_names
@@ -40,7 +40,7 @@ def read_list(decklist: ListLike, *, cards: str | Path | None = None) -> Report:
 
     found = load_decklist(source := source_of(decklist), cards)
     warn(found.notes)
-    return ListReport(repeatable(describe_list(found), "show", source, cards=cards), found)
+    return ListReport(with_command(describe_list(found), "show", source, cards=cards), found)
 
 
 @naming_arguments
@@ -90,7 +90,7 @@ def odds(
     options, group = plain(drawing | mulligans), entries(group)
     shown = document(find_odds(found, condition, group, **options))
     options |= {"want": condition, "group": group, "cards": cards}
-    return Report(repeatable(shown, "odds", source, **options), notes, "probability")
+    return Report(with_command(shown, "odds", source, **options), notes, "probability")
 
 
 @naming_arguments
@@ -127,4 +127,4 @@ def deckcheck(
     notes = warn(found.notes)
     shown = document(plan_check(found, chosen, level_cost, bool(sideboard)), top)
     options = {"criteria": ",".join(names), "level_cost": level_cost, "sideboard": bool(sideboard)}
-    return Report(repeatable(shown, "deckcheck", source, **options, top=top, cards=cards), notes)
+    return Report(with_command(shown, "deckcheck", source, **options, top=top, cards=cards), notes)

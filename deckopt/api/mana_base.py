@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from deckopt.api.arguments import (
-    Call,
     Cards,
     Lands,
+    ListCall,
     ListLike,
     Mulligan,
     Smoothing,
@@ -86,7 +86,7 @@ def mana(
     from deckopt.decklists.mana import check_mana
     from deckopt.report.views.mana import document
 
-    call, has_swaps = Call("mana", **options), options["in"] or options["out"]
+    call, has_swaps = ListCall("mana", **options), options["in"] or options["out"]
     if other is not None and has_swaps:
         raise InputError("Give either a second list, or --in and --out.")
     real = call.read()
@@ -136,7 +136,7 @@ def lands(
         12
     """
     lands, turn = land_text(lands), _turns(turn)
-    call = Call("lands", **locals())
+    call = ListCall("lands", **locals())
     from deckopt.decklists.lands import count_lands
     from deckopt.report.views.lands import document
 
@@ -207,7 +207,7 @@ def tune(
     """
     add, lands, turn = entries(add), land_text(lands), _turns(turn)
     spend, budget = dollars("spend", spend), dollars("budget", budget)
-    call = Call("tune", **locals())
+    call = ListCall("tune", **locals())
     from deckopt.decklists.tuning.study import tuning_run
     from deckopt.decklists.tuning.wishes import Wishes
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from deckopt.api.flags import naming_arguments
-from deckopt.api.studies import ObjectiveLike, new_run
+from deckopt.api.runs import new_run
+from deckopt.api.studies import ObjectiveLike
 from deckopt.errors import InputError
 from deckopt.results import (
     AnyOutcome,

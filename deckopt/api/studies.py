@@ -2,33 +2,22 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from deckopt.api.flags import naming_arguments
+from deckopt.api.given_decks import DeckLike, deck_text, plain_deck, plain_decks
+from deckopt.api.runs import new_run
 from deckopt.errors import InputError, blaming, shown
 from deckopt.game import Rules
 from deckopt.objectives.objective import Objective
-from deckopt.presentable import Report
-from deckopt.results import (
-    Comparison,
-    Listener,
-    RankedDeck,
-    Result,
-    Tournament,
-)
+from deckopt.results import Comparison, Listener, Result, Tournament
 from deckopt.runner.evaluator import Searcher
-from deckopt.runner.request import Request
-from deckopt.runner.run import Across, Run
-from deckopt.study.across import check_across, prepare_across
 from deckopt.study.load import Source, Study, load_study
 from deckopt.study.objective import named_objective
 from deckopt.study.point import Context, Point
-from deckopt.study.prepare import prepare
 from deckopt.study.searchers import check_search, from_here
 from deckopt.study.settings import (
     SHORTHANDS,
@@ -45,7 +34,6 @@ if TYPE_CHECKING:
 
 MethodChoice = Literal["auto", "exact", "sample"]
 ObjectiveLike = Objective | Rules | Callable[..., Any]
-DeckLike = Sequence[int] | Mapping[str, int] | str | RankedDeck
 
 
 @naming_arguments
@@ -145,7 +133,7 @@ def evaluate(
         >>> [deck.verdict for deck in deckopt.evaluate("limited-curve", decks).results[0].ranking]
         ['best', 'worse']
     """
-    decks = _listed(decks)
+    decks = plain_decks(decks)
     if not decks:
         raise InputError("There is no deck to score. Give a list of decks, such as [[19, 10, 11]].")
     keys = {"method": method, "games": games, "time": time}
@@ -156,7 +144,7 @@ def evaluate(
             games = read_count(games)
     loaded = _without_search(loaded, settings, "method", "time")
     options = {"games": games, "seed": seed, "cards": cards, "allow_code": allow_code}
-    command = command_line("eval", loaded.name, settings, deck=[*map(_deck_text, decks)], **options)
+    command = command_line("eval", loaded.name, settings, deck=[*map(deck_text, decks)], **options)
     request = loaded.request(
         cards, "" if objective else command, seed, decks=decks, games_each=games
     )
@@ -196,7 +184,9 @@ def replay(
     for note in request.notes + notes * (len(request.points) > 1):
         logging.getLogger("deckopt").warning(note)  # The lines returned are the game's alone.
     with blaming(request.name):
-        point = Point(table, Context.of(request, allow_code, objective=objective), [_counts(deck)])
+        point = Point(
+            table, Context.of(request, allow_code, objective=objective), [plain_deck(deck)]
+        )
         return point.objective.replay(np.array(point.given[0]), seed, whole_number("game", game, 0))
 
 
@@ -277,28 +267,6 @@ def objective(name: str, *, real_cards: bool = False, **options: Any) -> Objecti
     return named_objective(name, plain(options), real_cards)
 
 
-def new_run(request: Request, context: Context) -> Run:
-    """A search over a decklist also ends in advice on that list."""
-    advise = None
-    if request.listing and not request.decks and context.objective is None:
-        from deckopt.decklists.tuning import advice
-
-        advise = partial(advice.advise, study=request.points[0][1], listing=request.listing)
-    can_resume = context.objective is None and context.searcher is None
-    name = check_across(request)
-    across = Across(name, partial(prepare_across, request, context)) if name else None
-    if request.pool and "name" not in request.points[0][1]["search"]:
-        from deckopt.search.colour_pairs import ColourPairs
-
-        context = replace(context, searcher=ColourPairs())
-    builds = None
-    if request.pool:
-        from deckopt.decklists.build import name_builds
-
-        builds = partial(name_builds, study=request.points[0][1], held=request.pool)
-    return Run(request, partial(prepare, request, context), advise, can_resume, across, builds)
-
-
 def _load(
     study: Source,
     settings: Mapping[str, Any] | None,
@@ -319,41 +287,3 @@ def _without_search(study: Study, settings: TomlTable, *used: str) -> Study:
     study = study.for_given_decks()
     with blaming(study.name):
         return study.noting(*check_search(study.table, settings, used))
-
-
-def _listed(decks: Any) -> list[Any]:
-    """As a list of decks in plain types, from one deck, several, or a DataFrame."""
-    if isinstance(decks, Result):
-        decks = decks.results[0].ranking
-    if hasattr(decks, "iterrows"):
-        return [_deck_in(row) for _, row in decks.iterrows()]
-    if hasattr(decks, "iloc"):
-        return [_deck_in(decks)]
-    if isinstance(decks, str | Mapping | RankedDeck) or not isinstance(decks, Iterable):
-        return [_counts(decks)]
-    listed = [_counts(deck) for deck in decks]
-    return [listed] if listed and all(isinstance(n, int | float) for n in listed) else listed
-
-
-def _counts(deck: Any) -> Any:
-    if isinstance(deck, Report):
-        deck = getattr(deck, "main", deck)
-    return plain(deck.deck if isinstance(deck, RankedDeck) else deck)
-
-
-def _deck_in(row: "pandas.Series[Any]") -> Any:
-    names = list(row.index)
-    if "rank" in names and "score" in names:  # From `to_frame`, which has the cards between them.
-        row = row.iloc[names.index("rank") + 1 : names.index("score")]
-    # pandas makes floats of a row with one float in it, and marks a missing card with NaN.
-    cells = map(plain, row.fillna(0))
-    counts = [int(n) if isinstance(n, float) and n.is_integer() else n for n in cells]
-    if names == list(range(len(names))):
-        return counts
-    return {str(name).removesuffix(" (card)"): n for name, n in zip(row.index, counts, strict=True)}
-
-
-def _deck_text(deck: Any) -> str:
-    if isinstance(deck, Mapping):
-        return ",".join(f"{name}={count}" for name, count in deck.items())
-    return ",".join(map(str, deck)) if isinstance(deck, list) else str(deck)

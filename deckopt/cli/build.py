@@ -22,13 +22,13 @@ from deckopt.cli.output import present
     "--lock", "CARD", 'Play every copy of a card; "1 Name" plays just one, and "0 Name" none.'
 )
 @click.option("--colours", metavar="LETTERS", help="Play only these colours, such as UR or URG.")
-@click.option("--lands", metavar="N[-M]", help="The number of lands. Default: 16-17.")
-@options.choice("--start", ["play", "draw", "both"], help="Default: both.")
-@options.choice("--mulligan", ["london", "paris", "none"], help="Default: london.")
+@options.lands("The number of lands. Default: 16-17.")
+@options.choice("--start", options.STARTS, help="Default: both.")
+@options.mulligan
 @options.smoothing
 @options.games("The budget of the search.")
 @options.time
-@options.file("--describe", help="Your own descriptions of cards, in TOML.")
+@options.describe
 @options.together(options.seed, options.settings, options.cards, options.workers, options.scheduler)
 @options.output
 def build(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -> None:

@@ -7,12 +7,10 @@ import click
 from deckopt.cli import options
 from deckopt.cli.output import deliver, warn
 
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
-
 
 @click.group("cards", invoke_without_command=True)
 @options.cards
-@_json
+@options.as_json
 @click.pass_context
 def command(context: click.Context, cards: Path | None, as_json: bool) -> None:
     """Fetch and inspect card data. Alone, it shows what is stored and where."""
@@ -54,7 +52,7 @@ def import_(file: Path) -> None:
 @command.command()
 @click.argument("name", nargs=-1, required=True)
 @options.cards
-@_json
+@options.as_json
 def show(name: tuple[str, ...], cards: Path | None, as_json: bool) -> None:
     """Show what is known of a card, and how its rules text was read."""
     from deckopt.cards.load import find_cards
@@ -65,8 +63,9 @@ def show(name: tuple[str, ...], cards: Path | None, as_json: bool) -> None:
 
 def _report(stored: int) -> None:
     from deckopt.cards.data import sources
+    from deckopt.report.formatting import counted
 
     where = click.format_filename(sources.store_path())
-    click.echo(f"Stored {stored:,} card{'s' * (stored != 1)} in {where}.")
+    click.echo(f"Stored {counted(stored, 'card')} in {where}.")
     if file := sources.chosen_file(None):
         warn(f"The store is not used while DECKOPT_CARDS names {file}.")

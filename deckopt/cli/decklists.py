@@ -1,4 +1,4 @@
-"""The commands on a decklist, but for those on its mana base, and what they all share."""
+"""The commands on a decklist, but for those on its mana base."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,16 +11,6 @@ import deckopt
 from deckopt import limits
 from deckopt.cli import options
 from deckopt.cli.output import check_exports, deliver, present
-
-_list = click.argument("path", metavar="LIST")
-_STARTS = ["play", "draw", "both"]
-LIST_HELP = "LIST is a decklist in any common format, or - for standard input."
-_PLAYERS_HELP = (
-    "Over 2 gives a free mulligan and a draw on turn one. Default: 2, or 4 for Commander."
-)
-
-_MULLIGANS = ["london", "paris", "none"]
-mulligan = options.choice("--mulligan", _MULLIGANS, help="Default: london.")
 
 
 def _want(help: str, *, required: bool = False) -> options.Decorator:
@@ -39,24 +29,9 @@ _goal = options.together(
     options.number("--life", 1, 1000, "The opponent's. Default: 20, or 40 for Commander."),
 )
 
-# The options of every command that plays a list's cards.
-playing = options.together(
-    _list,
-    options.choice("--start", _STARTS, help="Default: play."),
-    options.smoothing,
-    options.number("--players", 2, 10, _PLAYERS_HELP),
-    click.option("--free-mulligan", is_flag=True, help="With two players too, as in Brawl."),
-    options.file("--describe", help="Your own descriptions of cards, in TOML."),
-    options.seed,
-    options.settings,
-    options.cards,
-    options.workers,
-    options.output,
-)
 
-
-@click.command(epilog=LIST_HELP)
-@_list
+@click.command(epilog=options.LIST_HELP)
+@options.decklist
 @options.cards
 @options.output
 def show(path: str, cards: Path | None, exports: Sequence[Path], as_json: bool) -> None:
@@ -69,8 +44,8 @@ def show(path: str, cards: Path | None, exports: Sequence[Path], as_json: bool) 
     deliver(deckopt.read_list(path, cards=cards).to_document(), as_json=as_json, exports=exports)
 
 
-@click.command(epilog=LIST_HELP)
-@_list
+@click.command(epilog=options.LIST_HELP)
+@options.decklist
 @click.option(
     "--criteria",
     default="land,type,mana-value,colour,multicolour",
@@ -88,14 +63,14 @@ def deckcheck(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -
     deliver(deckopt.deckcheck(path, **given).to_document(), as_json=as_json, exports=exports)
 
 
-@click.command(epilog=LIST_HELP)
-@_list
+@click.command(epilog=options.LIST_HELP)
+@options.decklist
 @_want('Such as "Forest + Island >= 2 and not Opt".', required=True)
 @options.number("--hand", 1, 1000, "Cards drawn.", default=7)
 @options.repeatable("--group", "NAME=A+B", "A name for several cards, to use in the condition.")
 @options.number("--turns", 0, limits.TURNS, "Also draw for this many turns.", default=0)
 @options.choice(
-    "--start", _STARTS, default="play", help="Default: play, which skips the draw of turn 1."
+    "--start", options.STARTS, default="play", help="Default: play, which skips the draw of turn 1."
 )
 @options.choice(
     "--mulligan",
@@ -118,16 +93,16 @@ def odds(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -> Non
     deliver(deckopt.odds(path, **given).to_document(), as_json=as_json, exports=exports)
 
 
-@click.command(epilog=LIST_HELP)
+@click.command(epilog=options.LIST_HELP)
 @_goal
 @options.choice(
     "--mulligan",
-    [*_MULLIGANS, "best"],
+    [*options.MULLIGANS, "best"],
     help="Default: london, which keeps 2 to 5 lands. best learns the keeps, and prints them.",
 )
 @options.number("--replay", 0, 2**62, "Show that game, turn by turn, instead. The first is 0.")
 @options.games("Games to play. Default: as many as take about two seconds.")
-@playing
+@options.playing
 def goldfish(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -> None:
     """Find how soon a decklist wins against no opponent.
 
@@ -137,7 +112,7 @@ def goldfish(path: str, exports: Sequence[Path], as_json: bool, **given: Any) ->
     present(partial(deckopt.goldfish, path, **given), as_json=as_json, exports=exports)
 
 
-@click.command(epilog=LIST_HELP)
+@click.command(epilog=options.LIST_HELP)
 @click.option("--hand", required=True, metavar="CARDS", help='All seven: "2 Mountain; 5 Shock".')
 @options.number("--mulligans", 0, 6, "Mulligans taken already.", default=0)
 @click.option(
@@ -148,7 +123,7 @@ def goldfish(path: str, exports: Sequence[Path], as_json: bool, **given: Any) ->
 )
 @_goal
 @options.games("Games for each choice. Default: as many as take about a second.")
-@playing
+@options.playing
 def keep(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -> None:
     """Say whether to keep a hand, and what to put on the bottom."""
     present(partial(deckopt.keep, path, **given), as_json=as_json, exports=exports)

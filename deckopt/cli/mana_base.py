@@ -10,22 +10,23 @@ import click
 
 import deckopt
 from deckopt.cli import options
-from deckopt.cli.decklists import LIST_HELP, mulligan, playing
 from deckopt.cli.output import present
 
 _judging = options.together(
     options.repeatable("--turn", "NAME=N", 'Judge a spell on that turn, as in "Karn Liberated=3".'),
     options.repeatable("--ignore", "NAME", "Do not count a spell."),
-    mulligan,
+    options.mulligan,
 )
 
 
-@click.command(epilog=LIST_HELP)
-@options.repeatable("--in", "CARDS", 'Compare with the list that has these too: "3 Blood Moon".')
-@options.repeatable("--out", "CARDS", 'And that lacks these: "2 Opt; 1 Island".')
+@click.command(epilog=options.LIST_HELP)
+@options.repeatable(
+    "--in", "CARDS", 'Compare with the list that has these too: "3 Blood Moon".', name="add"
+)
+@options.repeatable("--out", "CARDS", 'And that lacks these: "2 Opt; 1 Island".', name="cut")
 @options.games("Games to play, each for every spell. Default: as many as the margin needs.")
 @_judging
-@playing
+@options.playing
 @click.argument("other", required=False)
 def mana(
     path: str, other: str | None, exports: Sequence[Path], as_json: bool, **given: Any
@@ -34,19 +35,16 @@ def mana(
 
     With OTHER, a second list, or with --in and --out, it shows what the change gains or costs.
     """
-    swaps = {"add": given.pop("in"), "cut": given.pop("out")}
-    present(partial(deckopt.mana, path, other, **swaps, **given), as_json=as_json, exports=exports)
+    present(partial(deckopt.mana, path, other, **given), as_json=as_json, exports=exports)
 
 
-def _lands(help: str) -> options.Decorator:
-    return click.option("--lands", metavar="N[-M]", help=help)
-
-
-@click.command(epilog=LIST_HELP)
-@_lands("The numbers to try. Default: 14-28 for 60 cards, and further if the best is at an end.")
+@click.command(epilog=options.LIST_HELP)
+@options.lands(
+    "The numbers to try. Default: 14-28 for 60 cards, and further if the best is at an end."
+)
 @options.games("Games for each number. Default: as many as take a few seconds in all.")
 @_judging
-@playing
+@options.playing
 def lands(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -> None:
     """Find how many lands a decklist wants.
 
@@ -65,7 +63,7 @@ def _dollars(flag: str, help: str) -> options.Decorator:
     return click.option(flag, callback=_price, metavar="DOLLARS", help=help)
 
 
-@click.command(epilog=LIST_HELP)
+@click.command(epilog=options.LIST_HELP)
 @click.option(
     "--format",
     metavar="NAME",
@@ -78,7 +76,7 @@ def _dollars(flag: str, help: str) -> options.Decorator:
 @options.repeatable("--add", "CARD", 'Offer a card that may come in; "2 Name" offers up to two.')
 @options.repeatable("--lock", "CARD", "Keep a card's count.")
 @options.repeatable("--free", "CARD", "Let a utility land vary, or a spell give up its slot first.")
-@_lands("Let the number of lands be in this range.")
+@options.lands("Let the number of lands be in this range.")
 @click.option(
     "--life-price",
     type=options.Finite(0, 100),
@@ -97,7 +95,7 @@ def _dollars(flag: str, help: str) -> options.Decorator:
 @options.time
 @options.scheduler
 @_judging
-@playing
+@options.playing
 def tune(path: str, exports: Sequence[Path], as_json: bool, **given: Any) -> None:
     """Find better lands for a decklist, or all of them for spells alone.
 

@@ -14,6 +14,10 @@ from deckopt.study.settings import parse_settings, read_count
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+LIST_HELP = "LIST is a decklist in any common format, or - for standard input."
+STARTS = ["play", "draw", "both"]
+MULLIGANS = ["london", "paris", "none"]
+
 
 class Count(click.ParamType[int]):
     """A positive whole number, such as 20M."""
@@ -55,8 +59,10 @@ def number(
     return click.option(flag, type=kind, default=default, metavar="N", help=help)
 
 
-def repeatable(flag: str, metavar: str, help: str, **more: Any) -> Decorator:
-    return click.option(flag, multiple=True, metavar=metavar, help=f"{help} Repeatable.", **more)
+def repeatable(flag: str, metavar: str, help: str, name: str = "", **more: Any) -> Decorator:
+    """`name` is that of the public function's argument, if the flag's is another."""
+    names = [flag, name] if name else [flag]
+    return click.option(*names, multiple=True, metavar=metavar, help=f"{help} Repeatable.", **more)
 
 
 def choice(flag: str, values: list[str], **more: Any) -> Decorator:
@@ -65,6 +71,10 @@ def choice(flag: str, values: list[str], **more: Any) -> Decorator:
 
 def games(meaning: str) -> Decorator:
     return click.option("--games", type=Count(), metavar="N", help=f"{meaning} 5M is 5,000,000.")
+
+
+def lands(help: str) -> Decorator:
+    return click.option("--lands", metavar="N[-M]", help=help)
 
 
 def _framing(flag: str, **more: Any) -> Decorator:
@@ -88,6 +98,7 @@ def together(*decorators: Decorator) -> Decorator:
 file = partial(click.option, type=click.Path(path_type=Path), metavar="FILE")
 
 study = click.argument("study")
+decklist = click.argument("path", metavar="LIST")
 searcher = click.option("--searcher", metavar="NAME", help="From `deckopt list`, or FILE.py:CLASS.")
 seed = number("--seed", 0, 2**63 - 1, default=0)
 top = number("--top", 1, None, "Decks to rank. Default: 10.")
@@ -96,6 +107,7 @@ method = choice(
     ["auto", "exact", "sample"],
     help="Default: auto, which is exact where that is affordable.",
 )
+mulligan = choice("--mulligan", MULLIGANS, help="Default: london.")
 smoothing = choice(
     "--smoothing",
     ["none", "arena"],
@@ -106,18 +118,18 @@ time = click.option(
 )
 workers = number("--workers", 1, 1024, "Default: one for each core.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
-settings = click.option(
+settings = repeatable(
     "--set",
-    "settings",
-    multiple=True,
-    metavar="KEY=VALUE",
+    "KEY=VALUE",
+    "Change any study key, such as objective.start=draw.",
+    name="settings",
     callback=lambda context, parameter, texts: parse_settings(texts),
-    help="Change any study key, such as objective.start=draw. Repeatable.",
 )
 allow_code = click.option(
     "--allow-code", is_flag=True, help="Run the Python files that the study or a flag names."
 )
 cards = file("--cards", help="Read cards from this Scryfall or MTGJSON file and download nothing.")
+describe = file("--describe", help="Your own descriptions of cards, in TOML.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 _EXPORT_HELP = f"Also write a file, by its extension: {', '.join(FORMATS)}. Repeatable."
 output = together(
@@ -130,3 +142,23 @@ output = together(
 )
 job = together(method, time, seed, settings, cards, allow_code, workers, scheduler, output)
 study_job = together(study, job)
+
+# The options of every command that plays a list's cards.
+playing = together(
+    decklist,
+    choice("--start", STARTS, help="Default: play."),
+    smoothing,
+    number(
+        "--players",
+        2,
+        10,
+        "Over 2 gives a free mulligan and a draw on turn one. Default: 2, or 4 for Commander.",
+    ),
+    click.option("--free-mulligan", is_flag=True, help="With two players too, as in Brawl."),
+    describe,
+    seed,
+    settings,
+    cards,
+    workers,
+    output,
+)

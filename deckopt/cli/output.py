@@ -13,7 +13,15 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from deckopt.errors import InputError
-from deckopt.report.render.exports import WHOLE, Framing, check, checked_size, is_picture, write
+from deckopt.report.render.exports import (
+    WHOLE,
+    Framing,
+    check,
+    checked_size,
+    is_picture,
+    would_replace,
+    write,
+)
 
 if TYPE_CHECKING:
     from deckopt.document import Document
@@ -31,7 +39,7 @@ def check_exports(paths: Collection[Path], extra: Collection[str] = ()) -> None:
         raise InputError(f'--plot is "{plot}". Give one number, from 1, or words of a title.')
     for path in paths:
         check(path, extra)
-        if _is_input(path.expanduser()):
+        if would_replace(path, _inputs()):
             raise InputError(
                 f"Cannot export to {path}. This command reads it. Choose another name."
             )
@@ -44,15 +52,11 @@ def _framing() -> Framing:
     return Framing(given.get("--plot"), None if size is None else checked_size(size))
 
 
-def _is_input(target: Path) -> bool:
+def _inputs() -> list[object]:
     context = click.get_current_context(silent=True)
     given = context.params if context else {}
     studies = given["study"] if isinstance(given.get("study"), tuple) else ()  # Of a comparison.
-    for value in (*given.values(), *studies):
-        with suppress(OSError, RuntimeError, ValueError):
-            if isinstance(value, str | Path) and Path(value).expanduser().samefile(target):
-                return True
-    return False
+    return [*given.values(), *studies]
 
 
 def deliver(document: "Document", *, as_json: bool = False, exports: Iterable[Path] = ()) -> None:

@@ -53,13 +53,12 @@ def run(as_json: bool, exports: Sequence[Path], **given: Any) -> None:
 
 
 @click.command("eval")
-@click.option(
+@options.repeatable(
     "--deck",
-    "decks",
-    multiple=True,
+    "COUNTS",
+    "Such as 19,10,11 in the study's card order, or land=17,2-drop=23.",
+    name="decks",
     required=True,
-    metavar="COUNTS",
-    help="Such as 19,10,11 in the study's card order, or land=17,2-drop=23. Repeatable.",
 )
 @options.games("Games for each deck, if they are sampled.")
 @_goal

@@ -1,4 +1,4 @@
-"""One frame of the dashboard, for a screen of any size."""
+"""A job's progress: one frame for a screen of any size, or one line for a log."""
 
 import math
 from collections.abc import Sequence
@@ -8,14 +8,7 @@ from rich.text import Text
 
 from deckopt.dashboard import sketches
 from deckopt.document import Table
-from deckopt.report.formatting import (
-    GAP,
-    clipped,
-    duration,
-    one_line,
-    printable,
-    rounded,
-)
+from deckopt.report.formatting import GAP, clipped, duration, one_line, printable, rounded
 from deckopt.report.render.terminal import Printer
 from deckopt.report.views.deck_columns import Series, deck_columns, tabulate, width_of
 from deckopt.report.views.scores import Score, score_of
@@ -32,6 +25,14 @@ _TABLE_FRAME = 4  # Lines that a table needs besides its rows.
 _LEAST_SKETCH, _MOST_SKETCH = 5, 16
 _SHORTEST_BAR, _LONGEST_BAR = 4, 32
 _WIDEST = 120
+_LONGEST_PAUSE = 1.0  # Seconds between frames.
+
+STARTING = Progress(title="", stage="compiling")  # Until a job first reports.
+
+
+def pause_after(cost: float, core_share: float, shortest: float) -> float:
+    """Seconds to the next frame. Slow frames come less often, to keep to that share of a core."""
+    return min(max(cost / core_share, shortest), _LONGEST_PAUSE)
 
 
 def status_line(progress: Progress, seconds: float) -> str:

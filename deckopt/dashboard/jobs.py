@@ -116,10 +116,9 @@ class Job:
         fields = [each for parameter in self._parameters for each in _fields(parameter)]
         if self.verb == "eval":
             keys.pop("search.games", None)  # That is the budget of a search.
-        for number, each in enumerate(fields):  # Some options are short for a key.
-            name = "name" if each.key == "searcher" else each.key
-            own = keys.pop(f"search.{name}", None) or keys.pop(f"goal.{name}", None)
-            fields[number] = each._replace(default=own.default) if own else each
+        for number, each in enumerate(fields):
+            if stated := keys.pop(browsing.study_key(each.key), None):
+                fields[number] = each._replace(default=stated.default)
         if self.verb != "run":
             keys = {key: each for key, each in keys.items() if not key.startswith("search.")}
         # What was typed for a key that the study no longer has must stay within reach.
@@ -208,7 +207,7 @@ class Activity:
 
 
 def _is_setting(parameter: click.Parameter) -> bool:
-    """The subject is none, but `mana` has a second list as an argument."""
+    """A command's argument is its subject, and no setting, but for the second list of `mana`."""
     if isinstance(parameter, click.Option):
         return not parameter.hidden
     return parameter.name == "other"

@@ -13,7 +13,7 @@ from deckopt.api import browsing
 from deckopt.document import Answer, Bars, Block, Document, Table, Tree
 from deckopt.errors import InputError
 from deckopt.presentable import Presentable
-from deckopt.report.formatting import cell_texts, numeric_columns
+from deckopt.report.formatting import cell_texts, numeric_columns, shortened
 from deckopt.report.render.exports import Framing, write
 from deckopt.report.views import explanation, ranking, sweep
 from deckopt.report.views.scores import Score
@@ -22,7 +22,6 @@ from deckopt.results import Interrupted, Listener, Ranking, Result
 Place = tuple[int, int]  # Of a ranked deck: the point of the sweep, and the row.
 
 FUNCTIONS = {"eval": "evaluate", "show": "read_list", "report": "load_run"}
-_KEYWORDS = {"in": "add", "out": "cut"}  # Python has other names for these options.
 _LONGEST_WORDS = 30
 _MOST_ROWS = 60  # Of a table within the report. A page of its own has them all.
 
@@ -82,7 +81,7 @@ class Layout:
             elif self.pages and block is self.pages[0].table and self.pages[0].is_enough:
                 yield block.caption
             else:
-                yield _shortened(block) if self.pages else block
+                yield shortened(block, _MOST_ROWS) if self.pages else block
 
     def deck(self, place: Place) -> Document:
         point = self._point(place)
@@ -113,7 +112,7 @@ def call_command(
     verb: str, subject: str, options: Mapping[str, Any], on_progress: Listener
 ) -> Layout:
     """Call a command's public function. If it is stopped, the answer is the best so far."""
-    keywords = {_KEYWORDS.get(name, name): value for name, value in options.items()}
+    keywords = dict(options)
     function = getattr(deckopt, FUNCTIONS.get(verb, verb))
     if "on_progress" in inspect.signature(function).parameters:
         keywords["on_progress"] = on_progress
@@ -153,7 +152,7 @@ def swaps(
 
     if not (found := ranked_swaps(run, *place, allow_code, workers, on_progress)):
         return ["No single swap is legal."]
-    return [_shortened(explanation.swap_list(found, score))]
+    return [shortened(explanation.swap_list(found, score), _MOST_ROWS)]
 
 
 def game(run: str, place: Place, allow_code: bool, number: int) -> list[Block]:
@@ -188,10 +187,3 @@ def _opens_with_a_table(document: Document) -> bool:
 
 def _same(table: Table, other: Table) -> bool:
     return (table.title, table.rows) == (other.title, other.rows)
-
-
-def _shortened(table: Table) -> Table:
-    if len(table.rows) <= _MOST_ROWS:
-        return table
-    caption = f"The first {_MOST_ROWS} of {len(table.rows):,} rows. {table.caption}".strip()
-    return replace(table, rows=table.rows[:_MOST_ROWS], caption=caption)

@@ -9,18 +9,18 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from deckopt.dashboard.frame import Frame, status_line
+from deckopt.dashboard.frame import STARTING, Frame, pause_after, status_line
 from deckopt.results import Listener, Progress
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.125, 1.0  # Between frames.
-_DRAWING_SHARE = 0.01  # Of one core. Frames that cost more come less often.
+_SHORTEST_PAUSE = 0.125  # Seconds between frames.
+_DRAWING_SHARE = 0.01  # Of one core.
 
 
 class _Latest:
     """A listener that costs the job nothing: it keeps the newest event for another thread."""
 
     def __init__(self) -> None:
-        self.progress = Progress(title="", stage="compiling")
+        self.progress = STARTING
         self.start = time.monotonic()
 
     def __call__(self, progress: Progress) -> None:
@@ -79,8 +79,7 @@ def live_dashboard(console: Console) -> Iterator[Listener]:
         lines = [*frame.draw(latest.progress, latest.seconds), Text(" ")]
         newline = Text("\n", no_wrap=True, overflow="crop")
         live.update(newline.join(lines), refresh=True)
-        pause = (time.thread_time() - started) / _DRAWING_SHARE
-        return min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+        return pause_after(time.thread_time() - started, _DRAWING_SHARE, _SHORTEST_PAUSE)
 
     with live, _ticking(tick, _SHORTEST_PAUSE):
         console.show_cursor()  # A run that is killed could not bring it back.

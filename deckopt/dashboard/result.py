@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -16,7 +15,7 @@ from textual.containers import Container, Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from deckopt.api.browsing import command_text
+from deckopt.api.browsing import FILE_OPTIONS, command_text
 from deckopt.dashboard import sketches
 from deckopt.dashboard.dialogs import Command, as_text
 from deckopt.dashboard.export import Export
@@ -24,11 +23,11 @@ from deckopt.dashboard.jobs import Activity
 from deckopt.dashboard.keys import Keys
 from deckopt.dashboard.layout import Place
 from deckopt.dashboard.processes import Call
-from deckopt.dashboard.views import Rows, TextView
+from deckopt.dashboard.scroll_views import Rows, TextView
 from deckopt.document import Block, Surface
 from deckopt.errors import InputError, UntrustedCodeError
 from deckopt.report.formatting import GAP, one_line
-from deckopt.report.render.exports import Framing
+from deckopt.report.render.exports import Framing, would_replace
 from deckopt.report.render.terminal import Printer
 
 if TYPE_CHECKING:
@@ -41,7 +40,6 @@ _PAUSE = 0.15  # On a row, before its games are played.
 _TWO_COLUMNS = 70
 _HEAT_MAP_HEIGHT = 16
 _LOW_TABLE = 6  # Lines that a table keeps above a pane that is being read.
-_READ_FILES = ("other", "collection", "ratings", "cards", "describe")
 
 
 class ResultScreen(Screen[None]):
@@ -269,18 +267,12 @@ class ResultScreen(Screen[None]):
         self.app.push_screen(Export(stem, self._shown.document, self._write))
 
     async def _write(self, path: str, framing: Framing) -> None:
-        for read in (self.activity.source, *map(self.activity.options.get, _READ_FILES)):
-            if read and _is_same_file(path, read):
-                raise InputError(f"{path} is what this job read. Choose another name.")
+        inputs = self.activity.source, *map(self.activity.options.get, FILE_OPTIONS)
+        if would_replace(Path(path), inputs):
+            raise InputError(f"{path} is what this job read. Choose another name.")
         _, decklist = self._shown.decklist(self._place)
         call = Call("deckopt.dashboard.layout:export", self._shown.outcome, decklist, path, framing)
         await self.app.processes.make(call)
-
-
-def _is_same_file(one: str, other: str | Path) -> bool:
-    with suppress(OSError, RuntimeError, ValueError):
-        return Path(one).expanduser().samefile(Path(other).expanduser())
-    return False
 
 
 def _in_two_columns(blocks: Sequence[Block], width: int, height: int) -> list[Text]:

@@ -9,15 +9,14 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from deckopt.dashboard.dialogs import Command
-from deckopt.dashboard.frame import Frame
+from deckopt.dashboard.frame import STARTING, Frame, pause_after
 from deckopt.dashboard.jobs import Activity
 from deckopt.dashboard.keys import Keys
-from deckopt.dashboard.views import TextView
+from deckopt.dashboard.scroll_views import TextView
 from deckopt.report.formatting import clipped, one_line
-from deckopt.results import Progress
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.2, 1.0  # Between frames.
-_DRAWING_SHARE = 0.025  # Of one core. Frames that cost more come less often.
+_SHORTEST_PAUSE = 0.2  # Seconds between frames.
+_DRAWING_SHARE = 0.025  # Of one core.
 _MOST_WARNINGS = 3
 
 
@@ -47,15 +46,15 @@ class Watching(Screen[None]):
 
     def _tick(self) -> None:
         before, self._spent = self._spent, time.process_time()
-        self._lines.on_resize()
-        pause = (self._spent - before) / _DRAWING_SHARE
-        self.set_timer(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE), self._tick)
+        self._lines.redraw()
+        pause = pause_after(self._spent - before, _DRAWING_SHARE, _SHORTEST_PAUSE)
+        self.set_timer(pause, self._tick)
 
     def _frame(self, width: int, height: int) -> list[Text]:
         call = self.activity.call
         notes = [f"Warning: {text}" for text in call.warnings[-_MOST_WARNINGS:]]
         notes += ["Stopping…"] * call.is_stopping
-        progress = call.progress or Progress(title="", stage="compiling")
+        progress = call.progress or STARTING
         frame = Frame(width, height - len(notes), is_full=True).draw(
             progress.model_copy(update={"title": ""}), time.monotonic() - self.activity.started
         )
@@ -67,7 +66,7 @@ class Watching(Screen[None]):
 
     def action_stop(self) -> None:
         self.activity.call.stop()
-        self._lines.on_resize()
+        self._lines.redraw()
         self.refresh_bindings()
 
     def action_kill(self) -> None:

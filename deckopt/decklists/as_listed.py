@@ -18,7 +18,7 @@ Kind = TypeVar("Kind", bound=Objective)
 class AsListed(NamedTuple, Generic[Kind]):
     objective: Kind
     deck: Deck
-    games: int | None  # If the user gave a number, in either way.
+    games: int | None  # If the user gave a number, by `--games` or by `search.games`.
 
 
 def as_listed(

@@ -13,10 +13,10 @@ TASK_SECONDS = 0.03
 
 class Batches(Job[Answer]):
     def by_batch(
-        self, games: int, speed: float, task: Callable[[int, range], Task], columns: int
+        self, games: int, speed: float, task: Callable[[int, range], Task], rows: int
     ) -> Scores:
         """A row for each figure that the tasks return, and a column for each batch."""
-        size, sums = max(1, int(speed * TASK_SECONDS)), np.zeros((columns, BATCHES))
+        size, sums = max(1, int(speed * TASK_SECONDS)), np.zeros((rows, BATCHES))
         batch_of = {}
 
         def tasks() -> Iterator[Task]:

@@ -31,10 +31,9 @@ LANDS = 16, 17
 _FEWEST_SPELLS = 20  # With fewer, more than half of the deck would be lands.
 _DECK_SIZES, _FEWEST_LANDS = range(SIZE, SIZE + 6), 12  # Of a main deck that the player has built.
 _TOP = 3
-_ON_A_DECK = re.compile(
-    "^The (deck|sideboard)'s size|commander"
-)  # Notes that a pool does not need.
-_BY_COLOURS = "Converge|Domain|Sunburst"
+# Notes on a deck, which a pool does not need.
+_ON_A_DECK = re.compile("^The (deck|sideboard)'s size|commander")
+_COUNTS_COLOURS = re.compile("Converge|Domain|Sunburst")
 _GAMES_A_KIND = 12_000
 
 
@@ -45,7 +44,7 @@ def building(
     ratings: str | Path | None = None,
     lock: Sequence[str] = (),
     colours: str | None = None,
-    lands: str | int | None = None,
+    lands: range | None = None,
     command: str = "",
     seed: int = 0,
 ) -> Request:
@@ -64,12 +63,11 @@ def building(
     for name, counts in _ranges(real, pool, spells, _locked(real, pool, lock), colours).items():
         cards[name]["count"] = counts
     remarks = [] if ratings is None else [_rate(cards, ratings)]
-    if greedy := [
-        n for n in spells if re.search(_BY_COLOURS, real.card(n).faces[0].oracle_text or "")
-    ]:
+    texts = {name: real.card(name).faces[0].oracle_text or "" for name in spells}
+    if overrated := [name for name in spells if _COUNTS_COLOURS.search(texts[name])]:
         remarks.append(
             "These gain with each colour of the deck, which the score does not know, so they are "
-            f"worse than their rating in two colours: {'; '.join(greedy)}."
+            f"worse than their rating in two colours: {'; '.join(overrated)}."
         )
     deck: TomlTable = {"size": SIZE, "cards": cards}
     deck["limits"] = [_land_limit(real, cards, spells, lands)]
@@ -99,7 +97,7 @@ def budget(kinds: int) -> int:
 
 
 def _land_limit(
-    real: RealDeck, cards: TomlTable, spells: list[str], asked: str | int | None
+    real: RealDeck, cards: TomlTable, spells: list[str], asked: range | None
 ) -> TomlTable:
     """By default the usual numbers, widened to suit the pool, the locks and the player's deck."""
     lands = [name for name in cards if name not in spells and real.is_land(name)]
@@ -107,12 +105,11 @@ def _land_limit(
     fewest_possible = max(sum(map(least.__getitem__, lands)), SIZE - sum(most[n] for n in spells))
     most_possible = SIZE - sum(least[name] for name in spells)
     if asked is not None:
-        match = re.fullmatch(r"\s*(\d\d?)\s*(?:[-–]\s*(\d\d?)\s*)?", str(asked))
-        low, high = (int(match[1]), int(match[2] or match[1])) if match else (1, 0)
+        low, high = asked[0], asked[-1]
         if max(low, fewest_possible) > min(high, most_possible):
             raise InputError(
-                f"--lands is {shown(asked)}. Give a number or a range, such as 15-18, "
-                f"within {fewest_possible} to {most_possible}."
+                f"--lands: this pool allows {fewest_possible} to {most_possible} lands. "
+                "Give a number or a range within that."
             )
         return {"cards": lands, "min": low, "max": high}
     usual = most_lands([(real.behaviour(name), most[name]) for name in spells])
@@ -138,7 +135,7 @@ def _is_built(real: RealDeck) -> bool:
 
 
 def _locked(real: RealDeck, pool: dict[str, int], entries: Sequence[str]) -> dict[str, int]:
-    """ "Name" is every copy in the pool, and "2 Name" just so many."""
+    """An entry "Name" is every copy in the pool, and "2 Name" just so many."""
     locked = {}
     for entry in entries:
         match = None if real.known(entry) else re.fullmatch(r"\s*(\d{1,3})x?\s+(.+)", entry)
@@ -163,8 +160,10 @@ def _ranges(
     allowed = ANY_COLOUR if colours is None else _read_colours(colours)
     barred = {name for name in spells if not can_cast(real.behaviour(name), allowed + "C")}
     barred |= {name for name, colour in BASIC_TYPES.items() if colour not in allowed}
-    for name in sorted(barred & {name for name, count in locked.items() if count}):
-        raise InputError(f'--lock has "{name}", which needs a colour that --colours lacks. Add it.')
+    if clashes := barred & {name for name, count in locked.items() if count}:
+        raise InputError(
+            f'--lock has "{min(clashes)}", which needs a colour that --colours lacks. Add it.'
+        )
     most = dict.fromkeys(BASIC_TYPES, SIZE) | pool | dict.fromkeys(barred, 0) | locked
     if (count := sum(most[name] for name in spells)) < _FEWEST_SPELLS:
         within = f" for the colours {allowed}" * bool(barred)

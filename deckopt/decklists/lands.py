@@ -82,11 +82,11 @@ class _Counting(Weighing):
 
     def run(self) -> tuple[int, list[Count], list[Ramp]]:
         scales = self.scales
-        has_axis = scales.objective.commanders and 0 < scales.ramp.sum() < scales.spells.sum()
+        varies_ramp = scales.objective.commanders and 0 < scales.ramp.sum() < scales.spells.sum()
         tried = len(self._counts) if self._counts else scales.size // 4
-        games = self.games_for(tried * (3 if has_axis else 1))
+        games = self.games_for(tried * (3 if varies_ramp else 1))
         rows = self.count_lands(self._counts, games)
-        return games, rows, self._by_ramp(best_of(rows).lands) if has_axis else []
+        return games, rows, self._by_ramp(best_of(rows).lands) if varies_ramp else []
 
     def _by_ramp(self, best: int) -> list[Ramp]:
         size, spread = self.scales.size, range(best - 6, best + 7, 2)

@@ -53,7 +53,7 @@ def swapped(real: RealDeck, ins: Sequence[str], outs: Sequence[str]) -> RealDeck
 
 def overrule(lists: Sequence[RealDeck], turns: Sequence[str], ignored: Sequence[str]) -> None:
     """Apply `--turn` and `--ignore` to each list that has the spell."""
-    wishes: list[tuple[str, str, dict[str, object]]] = []
+    overrides: list[tuple[str, str, dict[str, object]]] = []
     for text in turns:
         name, _, turn = text.rpartition("=")
         if not (name and turn.strip().isdecimal() and 1 <= int(turn) <= limits.TURNS):
@@ -61,9 +61,9 @@ def overrule(lists: Sequence[RealDeck], turns: Sequence[str], ignored: Sequence[
                 f'--turn is "{text}". Give a spell and a turn from 1 to {limits.TURNS}, '
                 'as in "Karn Liberated=3".'
             )
-        wishes.append(("--turn", name.strip(), {"turn": int(turn)}))
-    wishes += [("--ignore", name, {"counted": False}) for name in ignored]
-    for option, name, properties in wishes:
+        overrides.append(("--turn", name.strip(), {"turn": int(turn)}))
+    overrides += [("--ignore", name, {"counted": False}) for name in ignored]
+    for option, name, properties in overrides:
         for real in [real for real in lists if real.known(name)] or lists[:1]:
             full = real.listed(name, option)
             if real.is_land(full):

@@ -64,7 +64,7 @@ def _untyped(decklist: Decklist) -> list[str]:
 
 
 def _card_types(decklist: Decklist) -> dict[str, list[str]]:
-    """None, unless every card is known: one that was missed would make the odds wrong."""
+    """Groups by type, but only if every card is known: a missed one would skew the odds."""
     if _untyped(decklist):
         return {}
     members = defaultdict(list)

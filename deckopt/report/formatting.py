@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
@@ -12,6 +13,7 @@ from rich.cells import cell_len, set_cell_size
 from deckopt.document import Bars, Cell, Column, Table
 
 GAP = 2  # Between the columns of a table in a terminal.
+Z_95 = 1.96  # Standard errors in a 95 % margin.
 
 # Control codes, lone surrogates, non-characters, and the marks that reorder a line.
 _UNPRINTABLE = re.compile(
@@ -52,6 +54,12 @@ def clipped(text: str, width: int) -> str:
     return line if cell_len(line) <= width else set_cell_size(line, max(width - 1, 0)) + "…"
 
 
+def halves(title: str) -> tuple[str, str]:
+    """A column's title on two lines, broken where that makes it narrowest."""
+    breaks = [(title[:n], title[n + 1 :]) for n, letter in enumerate(title) if letter == " "]
+    return min(breaks, key=lambda pair: max(map(cell_len, pair)), default=("", title))
+
+
 def cell_text(value: Cell, specification: str = "") -> str:
     if isinstance(value, str):
         return one_line(value)
@@ -87,12 +95,19 @@ def bars_table(bars: Bars) -> Table:
     return Table(bars.title, columns, list(zip(bars.labels, *bars.series.values(), strict=True)))
 
 
+def shortened(table: Table, most_rows: int) -> Table:
+    if len(table.rows) <= most_rows:
+        return table
+    caption = f"The first {most_rows} of {len(table.rows):,} rows. {table.caption}".strip()
+    return replace(table, rows=table.rows[:most_rows], caption=caption)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(names: Sequence[str], joint: str = "and") -> str:
-    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def listed(names: Sequence[str], joint: str = "and", comma: str = ", ") -> str:
+    return f" {joint} ".join(filter(None, [comma.join(names[:-1]), names[-1]]))
 
 
 def rounded(number: float) -> str:

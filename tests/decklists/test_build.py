@@ -140,6 +140,7 @@ def test_what_is_assumed_of_cards_without_a_rating_is_said(counts):
         (["--lock", "Krosan Grpi"], 'Did you mean "Krosan Grip"?'),
         (["--lock", "3 Fatal Push"], "more than the pool has"),
         (["--lands", "many"], "such as 15-18"),
+        (["--lands", "41..45"], "to 40 lands"),
         (["--lock", "Forest"], "how many of a basic land"),
         (["--set", "objective.name=on-curve"], "by pool-value"),
     ],

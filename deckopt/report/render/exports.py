@@ -4,7 +4,7 @@ import os
 import pkgutil
 import re
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -46,6 +46,15 @@ FORMATS = {
 
 def is_picture(path: Path) -> bool:
     return path.suffix.lower() in (".png", ".svg")
+
+
+def would_replace(path: Path, inputs: Iterable[object]) -> bool:
+    """Whether any of a job's inputs names that file. Those that are no paths are passed over."""
+    for each in inputs:
+        with suppress(OSError, RuntimeError, ValueError):
+            if isinstance(each, str | Path) and Path(each).expanduser().samefile(path.expanduser()):
+                return True
+    return False
 
 
 def checked_size(size: Any) -> tuple[float, float]:

@@ -2,12 +2,11 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import replace
 
 import jinja2
 
 from deckopt.document import Bars, Block, Chart, Document, Table, Tree
-from deckopt.report.formatting import bars_table, cell_texts, numeric_columns, printable
+from deckopt.report.formatting import bars_table, cell_texts, numeric_columns, printable, shortened
 
 _MOST_ROWS = 70  # In a notebook. The spells of a Commander deck fit.
 
@@ -23,14 +22,8 @@ def as_fragment(document: Document) -> str:
         for block in document.blocks
         if not isinstance(block, Chart) or (isinstance(block, Bars) and block.in_terminal)
     ]
-    return _filled("fragment.html", document, list(map(_shortened, blocks)))
-
-
-def _shortened(block: Block) -> Block:
-    if not isinstance(block, Table) or len(block.rows) <= _MOST_ROWS:
-        return block
-    caption = f"The first {_MOST_ROWS} of {len(block.rows):,} rows. {block.caption}"
-    return replace(block, rows=block.rows[:_MOST_ROWS], caption=caption.strip())
+    blocks = [shortened(each, _MOST_ROWS) if isinstance(each, Table) else each for each in blocks]
+    return _filled("fragment.html", document, blocks)
 
 
 def _filled(template: str, document: Document, blocks: Sequence[Block]) -> str:
@@ -49,6 +42,6 @@ def _filled(template: str, document: Document, blocks: Sequence[Block]) -> str:
 
 def image(chart: Chart) -> str:
     """The chart as a data address, which keeps its styles and ids out of the page's."""
-    from deckopt.report.render.picture import render
+    from deckopt.report.render.picture import chart_as_svg
 
-    return "data:image/svg+xml;base64," + base64.b64encode(render([chart], "svg")).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(chart_as_svg(chart)).decode()

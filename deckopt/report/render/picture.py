@@ -48,15 +48,15 @@ class Picture(Figure):
     """A notebook shows a plain figure only once pyplot has been set up."""
 
     def _repr_png_(self) -> bytes:
-        return saved(self, "png")
+        return _saved(self, "png")
 
 
 def as_png(document: Document, framing: Framing = WHOLE) -> bytes:
-    return saved(_laid_out(document, framing), "png")
+    return _saved(_laid_out(document, framing), "png")
 
 
 def as_svg(document: Document, framing: Framing = WHOLE) -> bytes:
-    return saved(_laid_out(document, framing), "svg")
+    return _saved(_laid_out(document, framing), "svg")
 
 
 def as_figure(document: Document, framing: Framing = WHOLE) -> Figure:
@@ -66,11 +66,11 @@ def as_figure(document: Document, framing: Framing = WHOLE) -> Figure:
     return figure
 
 
-def render(panels: Sequence[Panel], extension: str, title: str = "") -> bytes:
-    return saved(_figure(panels, title), extension)
+def chart_as_svg(chart: Chart) -> bytes:
+    return _saved(_figure([chart], ""), "svg")
 
 
-def saved(figure: Figure, extension: str) -> bytes:
+def _saved(figure: Figure, extension: str) -> bytes:
     buffer = io.BytesIO()
     anonymous = dict.fromkeys(["Date", "Creator", "Format", "Type"] * (extension == "svg"))
     with _styled():

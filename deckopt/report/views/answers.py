@@ -19,7 +19,7 @@ def of_point(point: Ranking) -> str:
     if best.meets in ("no", "unsure"):
         return f"No deck here is known to meet the requirements, not even {deck}, which {does}."
     if point.goal.pareto and len(front := goal.measured_front(point)) > 1:
-        aims = [
+        metrics = [
             f"{ranking.metric_title(name)} goes from {first:.4g} to {last:.4g}"
             for name in point.goal.pareto
             if (first := front[0].metrics.get(name)) is not None
@@ -28,7 +28,7 @@ def of_point(point: Ranking) -> str:
         ends = f"{score.short(front[0].score)} to {score.short(front[-1].score)}"
         return (
             f"No deck is best in everything: from deck {front[0].rank} to deck {front[-1].rank}, "
-            f"{listed([f'{score.word} goes from {ends}', *aims])}."
+            f"{listed([f'{score.word} goes from {ends}', *metrics])}."
         )
     if len(point.ranking) == 1 and (point.has_one_deck or not point.searched):
         return f"{_named(best.deck, 'This deck', 'A deck of ')} {does}."
@@ -36,7 +36,7 @@ def of_point(point: Ranking) -> str:
 
 
 def _leader(point: Ranking) -> str:
-    """It claims no more than the ranking shows."""
+    """It clmetrics no more than the ranking shows."""
     is_tied = any(deck.verdict == "tied" and deck.legal for deck in point.ranking)
     is_tied = is_tied or (not point.searched and point.ranking[1].verdict == "tied")
     scope = " that meets the requirements" * bool(point.goal.require)

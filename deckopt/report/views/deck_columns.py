@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from deckopt.document import Cell, Column, Table
-from deckopt.report.formatting import GAP, cell_text
+from deckopt.report.formatting import GAP, cell_text, halves
 
 Deck = Mapping[str, int]
 
@@ -35,12 +35,16 @@ class Series:
 
 def tabulate(title: str, series: Sequence[Series], caption: str = "") -> Table:
     columns = [Column(column.title, column.format) for column in series]
-    return Table(title, columns, list(zip(*(f.cells for f in series), strict=True)), caption)
+    return Table(
+        title, columns, list(zip(*(column.cells for column in series), strict=True)), caption
+    )
 
 
 def width_of(series: Sequence[Series]) -> int:
     """The room that columns need, each with its gap, if a title may take two lines."""
-    return sum(max([_halved(f.title), _widest(f)]) + GAP for f in series)
+    return sum(
+        max(*map(cell_len, halves(column.title)), _widest(column)) + GAP for column in series
+    )
 
 
 def _widest(series: Series) -> int:
@@ -115,9 +119,12 @@ def count_columns(
     """A column for each kind, or for each that matters; None if even those do not fit."""
     every = [Series(kind, [deck.get(kind, 0) for deck in decks]) for kind in kinds_of(decks)]
     played = [column for column in every if any(column.cells)]
-    by_cost = [replace(f, title=re.sub(r"^(\d+)-drop$", r"\1", f.title)) for f in played]
+    by_cost = [
+        replace(column, title=re.sub(r"^(\d+)-drop$", r"\1", column.title)) for column in played
+    ]
     varying = [column for column in every if len(set(column.cells)) > 1]
-    shared = {f.title: decks[0][f.title] for f in played if len(set(f.cells)) == 1}
+    constant = [column.title for column in played if len(set(column.cells)) == 1]
+    shared = {kind: decks[0][kind] for kind in constant}
     forms = [
         DeckColumns(every),
         DeckColumns(played),
@@ -126,8 +133,3 @@ def count_columns(
     ]
     room = width + GAP - width_of(beside)
     return next((form for form in forms if 0 < width_of(form.series) <= room), None)
-
-
-def _halved(name: str) -> int:
-    breaks = [index for index, letter in enumerate(name + " ") if letter == " "]
-    return min(max(cell_len(name[:index]), cell_len(name[index + 1 :])) for index in breaks)

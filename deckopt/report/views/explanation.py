@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from deckopt.document import Answer, Block, Cell, Column, Document, Dot, Intervals, Scatter, Table
-from deckopt.report.formatting import counted, duration, rounded, setting_cell
+from deckopt.report.formatting import counted, duration, listed, rounded, setting_cell
 from deckopt.report.views import goal
 from deckopt.report.views.deck_columns import WIDTH, Series, spelled, tabulate, width_of
 from deckopt.report.views.scores import Score, score_of, scored_by
@@ -87,9 +87,8 @@ def _ranges(found: Explanation) -> str:
         rest = rest if len(movable) > len(named) else " No other card can move."
     parts = [f"{_counts_text(found.close_counts[c])} {_PLURALS.get(c, c)}" for c in named]
     comma = "; " if any("," in card for card in named) else ", "
-    listed = " and ".join(filter(None, [comma.join(parts[:-1]), parts[-1]]))
-    listed = f"any {listed}" if " to " in parts[0] else listed
-    return f"{start}: {listed}, if the other counts are chosen to suit.{rest}"
+    counts = "any " * (" to " in parts[0]) + listed(parts, comma=comma)
+    return f"{start}: {counts}, if the other counts are chosen to suit.{rest}"
 
 
 def _counts_text(counts: Sequence[int]) -> str:

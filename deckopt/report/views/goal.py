@@ -27,7 +27,7 @@ def required(goals: Sequence[StatedGoal]) -> str:
 
 
 def front_tables(point: Ranking, title: str) -> list[Table]:
-    """The decks by score, each with what it gives up for the other aims."""
+    """The decks by score, each with what it gives up for the side metrics."""
     front = measured_front(point)
     step, doubtful = ceil(len(front) / _MOST_ROWS) or 1, len(_doubtful(point, front))
     ranks = {deck.rank for deck in [*front[::step], *front[-1:]]}
@@ -41,10 +41,13 @@ def front_tables(point: Ranking, title: str) -> list[Table]:
         figures.append(Series("", ["baseline" * deck.baseline for deck in decks]))
     rank = Series("#", [deck.rank for deck in decks])
     columns = deck_columns([deck.deck for deck in decks], [rank, *figures])
-    ways = [f"{_better(way)} {ranking.metric_title(n)}" for n, way in point.goal.pareto.items()]
+    wanted = [
+        f"{_better(direction)} {ranking.metric_title(name)}"
+        for name, direction in point.goal.pareto.items()
+    ]
     remarks = [
         columns.legend,
-        f"Wanted: {_better(point.objective.direction)} {score.word}, {', '.join(ways)}.",
+        f"Wanted: {_better(point.objective.direction)} {score.word}, {', '.join(wanted)}.",
         _margins(point, decks),
         f"This is one in {step} of {len(front):,} decks; --json and exports have all." * (step > 1),
         f"Left to --json and exports: {counted(doubtful, 'deck')} beaten by too little to be sure."
@@ -55,7 +58,7 @@ def front_tables(point: Ranking, title: str) -> list[Table]:
 
 
 def front_charts(point: Ranking) -> Iterator[Scatter]:
-    """The score against each other aim."""
+    """The score against each side metric."""
     if not point.goal.pareto:
         return
     front = measured_front(point)
@@ -66,7 +69,7 @@ def front_charts(point: Ranking) -> Iterator[Scatter]:
     named = front[:: ceil(len(front) / _MOST_LABELS) or 1]
     counts, key = labels_and_key([deck.deck for deck in named])
     labels = {d.rank: f"#{d.rank}  {text}".strip() for d, text in zip(named, counts, strict=True)}
-    for name, way in point.goal.pareto.items():
+    for name, direction in point.goal.pareto.items():
         groups = {"on the front": front, "baseline": own, "could be on it": doubtful}
         groups["beaten, or out of bounds"] = rest
         series = {
@@ -82,7 +85,7 @@ def front_charts(point: Ranking) -> Iterator[Scatter]:
         }
         yield Scatter(
             "The front",
-            f"{ranking.metric_title(name)} ({_better(way)} is better)",
+            f"{ranking.metric_title(name)} ({_better(direction)} is better)",
             f"{score.axis} ({_better(point.objective.direction)} is better)",
             series,
             is_joined=len(point.goal.pareto) == 1,
@@ -99,9 +102,11 @@ def measured_front(point: Ranking) -> list[RankedDeck]:
     decks = [deck for deck in point.ranking if deck.legal and deck.verdict != "worse"]
     if not (point.is_sampled and decks):
         return decks
-    ways = {"score": point.objective.direction, **point.goal.pareto}
-    signs = np.array([1 if way == "max" else -1 for way in ways.values()])
-    figures = [[(d.metrics | {"score": d.score}).get(name, np.nan) for name in ways] for d in decks]
+    directions = {"score": point.objective.direction, **point.goal.pareto}
+    signs = np.array([1 if direction == "max" else -1 for direction in directions.values()])
+    figures = [
+        [(d.metrics | {"score": d.score}).get(name, np.nan) for name in directions] for d in decks
+    ]
     rows = fronts.front(np.nan_to_num(signs * np.array(figures), nan=-np.inf))
     return [decks[row] for row in sorted(rows)]
 
@@ -160,7 +165,7 @@ def _dot(deck: RankedDeck, name: str, scale: int, label: str) -> Dot:
 
 
 def _score_format(decks: Sequence[RankedDeck], score: Score) -> str:
-    """Fewer digits than a ranking of exact scores has, to leave room for the other aims."""
+    """Fewer digits than a ranking of exact scores has, to leave room for the side metrics."""
     largest = max(abs(deck.score) for deck in decks)
     return score.digits(largest, max(_margin(decks, "score"), largest * 1e-5))
 

@@ -11,9 +11,8 @@ from deckopt.decklists.playing import Totals, Understanding
 from deckopt.document import Answer, Bars, Block, Column, Document, Table
 from deckopt.objectives.real.whole.learning import Policy
 from deckopt.objectives.real.whole.objective import KillTurn, WholeGames
-from deckopt.report.formatting import counted
+from deckopt.report.formatting import Z_95, counted
 
-_SURE = 1.96  # Standard errors, for 95 %.
 _MUCH = 0.25  # Of the spells. Beyond it, what is missing may well be the deck's plan.
 _ENOUGH_TO_LEARN = 5000  # Games.
 _ALL_BUT = 0.9995  # The plot ends once this share of games is done.
@@ -59,7 +58,7 @@ def goldfish_report(found: Goldfish) -> Document:
 
 def keep_report(found: Verdict) -> Document:
     choice, objective, read = found.choice, found.objective, found.understanding
-    is_turn, margin = isinstance(objective, KillTurn), _SURE * found.se
+    is_turn, margin = isinstance(objective, KillTurn), Z_95 * found.se
     verdict = "Keep" if found.gain >= 0 else "Mulligan"
     bottom = f", and put {_listed(choice.bottom, ' and ')} on the bottom" * bool(choice.bottom)
     amount = f"{abs(found.gain):.2f} ± {margin:.2f}"
@@ -71,8 +70,8 @@ def keep_report(found: Verdict) -> Document:
         cautions.append(f"Few games are done by turn {objective.turns}. Give more --turns.")
     score = _score_name(found)
     rows = [
-        (f"Keep {found.cards_kept}", choice.kept.mean, _SURE * choice.kept.se),
-        ("Mulligan", choice.mulligan.mean, _SURE * choice.mulligan.se),
+        (f"Keep {found.cards_kept}", choice.kept.mean, Z_95 * choice.kept.se),
+        ("Mulligan", choice.mulligan.mean, Z_95 * choice.mulligan.se),
     ]
     table = Table("", [Column("Choice"), Column(score, ".2f"), Column("±", ".2f")], rows)
     slow = "This deck does not race, so a hand is judged by the mana that it spends. "
@@ -178,7 +177,7 @@ def _headline(objective: KillTurn, totals: Totals, by_turn: list[float]) -> list
             "Most take longer, so a mean turn would say little.",
         ]
     text = (
-        f"The deck {verb} on turn {totals.mean:.2f} ± {max(_SURE * totals.se, 0.01):.2f} on average"
+        f"The deck {verb} on turn {totals.mean:.2f} ± {max(Z_95 * totals.se, 0.01):.2f} on average"
     )
     half = next(turn for turn, chance in enumerate(by_turn, 1) if chance >= 0.5)
     text += f", and by turn {half} in {by_turn[half - 1]:.0%} of games"

@@ -9,13 +9,13 @@ from deckopt.cards.card import COLOURS
 from deckopt.decklists.mana import LIFE_TURNS, Change, Difference, ManaCheck
 from deckopt.document import Answer, Bars, Block, Column, Document, Table
 from deckopt.objectives.real.on_curve.castability import Castability, Spell
+from deckopt.report.formatting import Z_95
 from deckopt.report.views.deck_columns import Series, tabulate
 
 _NAMES = COLOURS | {"C": "Colourless"}
 _HARDEST = 5
 _SLIGHT = 0.0005
 _SOME_LIFE = 0.1
-_Z = 1.96
 # The label of each total, and its scale: chances are shown in points.
 _TOTALS = {
     "on_curve": ("On curve, %", 100),
@@ -56,7 +56,6 @@ def document(check: ManaCheck) -> Document:
 
 
 def _data(found: Castability) -> dict[str, Any]:
-    weak = [each for each in found.colours if each.loss >= _SLIGHT]
     return {
         "spells": [asdict(spell) for spell in found.spells],
         **{name: getattr(found, name) for name in _TOTALS},
@@ -66,9 +65,13 @@ def _data(found: Castability) -> dict[str, Any]:
         ],
         "land_drops": [{"turn": t, "probability": p} for t, p in found.land_drops.items()],
         "colours": [asdict(colour) for colour in found.colours],
-        "weakest_colour": weak[0].colour if weak else None,
+        "weakest_colour": _weakest_colour(found),
         "games": found.games,
     }
+
+
+def _weakest_colour(found: Castability) -> str | None:
+    return next((each.colour for each in found.colours if each.loss >= _SLIGHT), None)
 
 
 def _change_data(change: Change) -> dict[str, float]:
@@ -78,10 +81,10 @@ def _change_data(change: Change) -> dict[str, float]:
 
 def _headline(check: ManaCheck) -> Answer:
     found = check.figures
-    weak = [each for each in found.colours if each.loss >= _SLIGHT]
+    weakest = _weakest_colour(found)
     lines = [
         f"You can cast {found.on_curve:.1%} of your spells on curve"
-        + (f", and {_NAMES[weak[0].colour].lower()} is your weakest colour." if weak else "."),
+        + (f", and {_NAMES[weakest].lower()} is your weakest colour." if weakest else "."),
         f"Life lost to lands: {found.life_lost:.1f} in the first {LIFE_TURNS} turns. "
         f"Mulligans: {found.mulligan_rate:.1%} of games.",
     ]
@@ -141,7 +144,7 @@ def _spell_table(spells: list[Spell]) -> Table:
     if any(s.castable_early for s in spells):
         early = [s.castable_early if s.turn > 1 else None for s in spells]
         series.append(Series("A turn early", early, ".1%"))
-    margin = _Z * max(spell.se for spell in spells)
+    margin = Z_95 * max(spell.se for spell in spells)
     caption = (
         "Castable: the mana is there on that turn, with the lands played for that spell "
         f"(± {margin:.1%}). Given lands: in games with a land on every turn so far."
@@ -177,7 +180,7 @@ def _colour_table(found: Castability) -> Table:
 
 def _compared(check: ManaCheck, difference: Difference) -> Iterator[Block]:
     before, after, se = difference.totals["on_curve"]
-    points, margin = 100 * (after - before), 100 * _Z * se
+    points, margin = 100 * (after - before), 100 * Z_95 * se
     verdict = f"The change is for the {'better' if points > 0 else 'worse'}"
     verdict = "There is no clear difference" if abs(points) <= margin else verdict
     swaps = sorted(difference.cards.items(), key=lambda pair: pair[1] > 0)
@@ -209,9 +212,11 @@ def _compared(check: ManaCheck, difference: Difference) -> Iterator[Block]:
 
 
 def _change_table(title: str, changes: dict[str, Change], caption: str) -> Table:
-    figures = [("Before", ".2f"), ("After", ".2f"), ("Change", "+.2f"), ("±", ".2f")]
-    rows = [
-        [name, *change[:2], change[1] - change[0], _Z * change.se]
-        for name, change in changes.items()
+    series = [
+        Series("", list(changes)),
+        Series("Before", [each.before for each in changes.values()], ".2f"),
+        Series("After", [each.after for each in changes.values()], ".2f"),
+        Series("Change", [each.after - each.before for each in changes.values()], "+.2f"),
+        Series("±", [Z_95 * each.se for each in changes.values()], ".2f"),
     ]
-    return Table(title, [Column(""), *(Column(*each) for each in figures)], rows, caption)  # type: ignore[arg-type]
+    return tabulate(title, series, caption)

@@ -55,7 +55,7 @@ def metric_series(decks: Sequence[RankedDeck]) -> list[Series]:
 
 
 def metric_names(decks: Sequence[RankedDeck]) -> list[str]:
-    """Without the second spelling that an aim of a front may have."""
+    """Without the second spelling that a metric of a front may have."""
     first: dict[str, str] = {}
     for name in dict.fromkeys(name for deck in decks for name in deck.metrics):
         first.setdefault(metric_title(name).replace("-", " ").lower(), name)
@@ -84,7 +84,9 @@ def ranked_tables(point: Ranking, title: str = "") -> list[Table]:
         columns = deck_columns(counts, [rank, *figures, *mark], baseline)
         if varying:
             single = len(decks) == 1
-            side = [metric_list(decks[0]) if single else tabulate("Side metrics", [rank, *varying])]
+            side = [
+                _metric_table(decks[0]) if single else tabulate("Side metrics", [rank, *varying])
+            ]
     if "(the baseline)" in columns.series[0].cells:
         mark = []  # A column of changes says so itself, and needs the room.
     remarks = [columns.legend, same and f"For every deck here: {same}.", verdict_key(point)]
@@ -129,7 +131,7 @@ def verdict_key(point: Ranking) -> str:
     return key
 
 
-def metric_list(deck: RankedDeck) -> Table:
+def _metric_table(deck: RankedDeck) -> Table:
     rows = [(column.title, *column.cells) for column in metric_series([deck])]
     return Table("", [Column("Side metric"), Column("Value", _METRIC_FORMAT)], rows)
 
@@ -158,11 +160,7 @@ def hilltop_table(point: Ranking) -> Table:
     tops, sampled, score = point.hilltops, point.method == "sample", score_in(point)
     digits = format_for(point.ranking, score)
     figures = [
-        Series(
-            "Unconfirmed" if sampled else score.name,
-            [top.score for top in tops],
-            digits,
-        ),
+        Series("Unconfirmed" if sampled else score.name, [top.score for top in tops], digits),
         Series("Climbs", [top.climbs for top in tops]),
     ]
     columns = deck_columns([top.deck for top in tops], figures)
@@ -222,7 +220,7 @@ def describe_deck(deck: RankedDeck, point: Ranking) -> Document:
     blocks: list[Block] = [
         Bars("", list(cards), {"copies": list(cards.values())}, "d", in_terminal=True),
         tabulate("", score_series([deck], point.is_sampled, score_in(point))),
-        *([metric_list(deck)] if deck.metrics else []),
+        *([_metric_table(deck)] if deck.metrics else []),
         *distributions.histograms(deck, score_in(point).name),
     ]
     return Document(f"Deck {deck.rank}", blocks, deck.to_dict(), Table("", [], []))

@@ -17,7 +17,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from deckopt.document import Cell
-from deckopt.report.formatting import GAP, cell_text, clipped, one_line
+from deckopt.report.formatting import GAP, cell_text, clipped, halves, one_line
 
 if TYPE_CHECKING:
     from deckopt.dashboard.layout import Page
@@ -43,9 +43,12 @@ class TextView(ScrollView, can_focus=True):
     def show(self, draw: Drawing) -> None:
         self._draw = draw
         self.scroll_to(0, 0, animate=False, immediate=True)
-        self.on_resize()
+        self.redraw()
 
     def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
         width, height = self.scrollable_content_region.size
         if self._draw and width:
             self._lines = self._draw(width, height)
@@ -106,7 +109,7 @@ class Rows(ScrollView, can_focus=True):
 
     def _natural_widths(self, halved: bool) -> list[int]:
         assert self.page
-        heads = [_halves(title) if halved else (title,) for title in self._titles()]
+        heads = [halves(title) if halved else (title,) for title in self._titles()]
         pairs = zip(self.page.widths, heads, strict=True)
         return [max(width, *map(cell_len, head)) for width, head in pairs]
 
@@ -127,8 +130,8 @@ class Rows(ScrollView, can_focus=True):
         if sum(widths) > room and (narrower := self._natural_widths(halved=True)) != widths:
             self._widths = widths = narrower
             pairs = zip(titles, widths, strict=True)
-            halves = [_halves(t) if cell_len(t) > width else ("", t) for t, width in pairs]
-            self._heads = list(zip(*halves, strict=True))
+            broken = [halves(t) if cell_len(t) > width else ("", t) for t, width in pairs]
+            self._heads = list(zip(*broken, strict=True))
         for column in sorted(range(len(widths)), key=lambda column: -widths[column]):
             if not self.page.numeric[column] and (excess := sum(widths) - room) > 0:
                 widths[column] = max(widths[column] - excess, min(widths[column], _NARROWEST_TEXT))
@@ -197,11 +200,6 @@ class Rows(ScrollView, can_focus=True):
             if left + at.x < (right := right + width + GAP):
                 self.sort(column, column == self._column and not self._is_reversed)
                 return
-
-
-def _halves(title: str) -> tuple[str, str]:
-    breaks = [(title[:n], title[n + 1 :]) for n, letter in enumerate(title) if letter == " "]
-    return min(breaks, key=lambda pair: max(map(cell_len, pair)), default=("", title))
 
 
 def _sort_key(cell: Cell) -> tuple[float, str]:
