@@ -6,6 +6,7 @@ import importlib
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import ClassVar
 
 import click
@@ -13,6 +14,7 @@ from textual import events, work
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen, Screen
+from textual.theme import BUILTIN_THEMES
 from textual.widgets import Input
 
 from deckopt.dashboard.dialogs import Confirm, Consent, Help
@@ -23,6 +25,12 @@ from deckopt.errors import InputError, UntrustedCodeError
 from deckopt.report.formatting import printable
 
 _ERROR_SECONDS = 15
+# The terminal's own colours, be it dark or light. Textual's dark theme would put the terminal's
+# text, which may be black, on black: in a notice, and on a button that is being pressed.
+_DARK = BUILTIN_THEMES["ansi-dark"]
+_THEME = replace(
+    _DARK, name="terminal", variables=_DARK.variables | {"ansi-background": "ansi_default"}
+)
 
 
 class Dashboard(App[None]):
@@ -40,7 +48,8 @@ class Dashboard(App[None]):
         self, commands: Iterable[click.Command], processes: Processes | None = None
     ) -> None:
         super().__init__(ansi_color=True)
-        self.theme = "ansi-dark"  # The terminal's own colours, be it dark or light.
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
         self.animation_level = "none"
         self.commands = {str(command.name): command for command in commands}
         self.processes, self._owns_processes = processes or Processes(), processes is None

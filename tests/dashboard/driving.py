@@ -54,10 +54,14 @@ class User:
         return [strip.text for strip in self.app.screen._compositor.render_strips()]
 
     @property
+    def segments(self):
+        return [each for strip in self.app.screen._compositor.render_strips() for each in strip]
+
+    @property
     def cursors(self):
         """The text that is in reverse."""
-        segments = (each for strip in self.app.screen._compositor.render_strips() for each in strip)
-        return "".join(each.text for each in segments if each.style and each.style.reverse).strip()
+        texts = (each.text for each in self.segments if each.style and each.style.reverse)
+        return "".join(texts).strip()
 
     async def sees(self, *texts, without=()):
         deadline = time.monotonic() + 120

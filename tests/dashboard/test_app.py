@@ -216,6 +216,19 @@ async def test_every_list_shows_its_cursor(processes):
 
 
 @driven
+async def test_the_terminals_text_colour_is_only_on_its_own_background(processes):
+    """That colour may be black or white, so no other background is safe."""
+    async with using(processes) as user:
+        await user.press("p")
+        user.app.notify("A notice")
+        user.app.screen.query_one("Button").add_class("-active")  # As while it is pressed.
+        await user.sees("A notice", "Use this list")
+        styles = [each.style for each in user.segments if each.text.strip()]
+        backgrounds = {style.bgcolor.name for style in styles if style.color.is_default}
+        assert backgrounds == {"default"}
+
+
+@driven
 async def test_a_filter_that_matches_nothing_picks_nothing(processes):
     async with using(processes) as user:
         await user.press("/", "z", "z", "enter", "enter")
