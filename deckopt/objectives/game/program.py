@@ -19,7 +19,7 @@ from deckopt.game.zones import Hidden
 from deckopt.objectives.game.loading import at_line, explained
 from deckopt.objectives.game.log import GameLog
 from deckopt.sim.game import Positions, encoding
-from deckopt.sim.jit.compiler import REFUSALS, Translation, TranslationError, translate
+from deckopt.sim.jit.compiler import REFUSALS, CompiledRules, CompileError, compile_rules
 from deckopt.sim.jit.compiler.source import is_ours
 
 
@@ -59,7 +59,7 @@ class Program:
             self.options["play"] = "best" if best else "usual"
         self._starts = [(f.__code__.co_filename, f.__code__.co_firstlineno) for f in functions]
         self._start = self._starts[0]
-        self.code, self._faults, calls = self._translate(rules, size)
+        self.code, self._faults, calls = self._compile(rules, size)
         self.shape = self._shape(calls)
         self.wins_or_loses = Game.end not in calls
         self.chooses = Game._pick in calls
@@ -68,15 +68,15 @@ class Program:
         self.counts_cards = not (self.pauses or self.layout.rows)
         self.metrics = {name: number for name, number in self.layout.records.items() if name}
 
-    def _translate(self, rules: Rules, size: int) -> Translation:
+    def _compile(self, rules: Rules, size: int) -> CompiledRules:
         parts = {"tape"} if rules.turns or rules.hidden else set()
         parts |= {"records"} if rules.opening else set()  # A guess, to save starting again.
         while True:
             self.layout = layout = Layout(rules, len(self.cards), size, parts)
             longest = layout.shape(tape.room_for(layout.kinds))
             try:
-                return translate(lambda *memory: self._referee(memory).step, 4 * longest.words)
-            except TranslationError as error:
+                return compile_rules(lambda *memory: self._referee(memory).step, 4 * longest.words)
+            except CompileError as error:
                 if not isinstance(error.__cause__, MissingPartError):
                     raise at_line([self._start, *error.places], str(error)) from None
                 parts.add(error.__cause__.args[0])

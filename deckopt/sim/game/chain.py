@@ -23,7 +23,8 @@ from deckopt.sim.game.positions import (
     whole,
 )
 from deckopt.sim.jit.kernels import kernel
-from deckopt.sim.jit.native import Native, ahead, as_cells, as_reals, call_rules, pointer, prefetch
+from deckopt.sim.jit.native import Native, call_rules
+from deckopt.sim.jit.pointers import ahead, as_cells, as_reals, pointer, prefetch
 from deckopt.sim.jit.routines import inlined
 
 _WORK_A_CALL = 2_000_000  # Then back to Python, which can see Ctrl-C.

@@ -13,7 +13,8 @@ from deckopt.sim.game.encoding import DECIDING, ENDED, LAPS, LIBRARY, MOVE, NOTE
 from deckopt.sim.game.played_chain import MOST_PASSES, UNFINISHED
 from deckopt.sim.game.positions import binomials, copy, first_hand, next_hand, take, whole
 from deckopt.sim.jit.kernels import kernel
-from deckopt.sim.jit.native import Native, ahead, as_cells, call_rules, pointer
+from deckopt.sim.jit.native import Native, call_rules
+from deckopt.sim.jit.pointers import ahead, as_cells, pointer
 
 _NODES_A_CALL = 50_000  # Then back to Python, which can see Ctrl-C.
 

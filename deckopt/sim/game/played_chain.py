@@ -9,7 +9,7 @@ from deckopt.sim.game import Floats, Integers, Nodes, Positions
 from deckopt.sim.game.chain import Chain
 from deckopt.sim.game.encoding import DECIDING, ENDED
 from deckopt.sim.jit.kernels import kernel
-from deckopt.sim.jit.native import ahead, pointer
+from deckopt.sim.jit.pointers import ahead, pointer
 
 UNFINISHED = 1e-12  # The share of games that may be left out.
 MOST_PASSES = 100_000

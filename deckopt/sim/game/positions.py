@@ -11,7 +11,7 @@ from deckopt.sim import combinatorics
 from deckopt.sim.game import Floats, Integers, Pointer, Positions
 from deckopt.sim.game.encoding import DECIDING, DRAW, INTO, LIBRARY, Shape
 from deckopt.sim.jit.kernels import kernel
-from deckopt.sim.jit.native import ahead, as_cells, pointer
+from deckopt.sim.jit.pointers import ahead, as_cells, pointer
 from deckopt.sim.jit.routines import inlined
 
 whole = cast(Callable[[Any], int], np.int64)  # In a kernel, int() would keep a narrow type.

@@ -26,7 +26,8 @@ from deckopt.sim.game.encoding import (
 )
 from deckopt.sim.game.positions import LONGEST_GAME, ROW, Played, RulesError, copy, whole
 from deckopt.sim.jit.kernels import helper, kernel
-from deckopt.sim.jit.native import Native, ahead, as_cells, call_rules, pointer
+from deckopt.sim.jit.native import Native, call_rules
+from deckopt.sim.jit.pointers import ahead, as_cells, pointer
 from deckopt.sim.random import next_word, stream
 
 _LANES = 64  # Games in step, so that the processor can overlap their look-ups.

@@ -18,7 +18,7 @@ from deckopt.sim.game.encoding import DECIDING, DRAW, ENDED, LIBRARY
 from deckopt.sim.game.played_chain import endless
 from deckopt.sim.game.positions import ROW, RulesError, whole
 from deckopt.sim.jit.kernels import kernel
-from deckopt.sim.jit.native import ahead, as_cells, pointer
+from deckopt.sim.jit.pointers import ahead, as_cells, pointer
 from deckopt.sim.jit.routines import inlined
 
 _PRECISION = 1e-13  # As a share of the range of scores.

@@ -13,7 +13,7 @@ from deckopt.sim.game.chain import Chain
 from deckopt.sim.game.encoding import DECIDING
 from deckopt.sim.game.positions import LONGEST_GAME, Played, RulesError, whole
 from deckopt.sim.jit.kernels import kernel
-from deckopt.sim.jit.native import ahead, pointer, prefetch
+from deckopt.sim.jit.pointers import ahead, pointer, prefetch
 from deckopt.sim.random import next_word, stream
 
 _LANES = 128  # Games in step, so that the processor can overlap their look-ups.

@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 
-class _Compiler:
+class _Listener:
     """Listens to numba's compiler lock, which nests and which several threads may wait for."""
 
     def __init__(self) -> None:
@@ -36,22 +36,22 @@ class _Compiler:
 
 
 @functools.cache
-def _compiler() -> _Compiler:
+def _listener() -> _Listener:
     from numba.core import event  # Late, since numba is slow to load.
 
-    compiler: _Compiler = type("Listener", (_Compiler, event.Listener), {})()
-    event.register("numba:compiler_lock", compiler)
-    return compiler
+    listener: _Listener = type("Listener", (_Listener, event.Listener), {})()
+    event.register("numba:compiler_lock", listener)
+    return listener
 
 
 class Clock:
     def __init__(self, seconds: float = 0.0) -> None:
-        self._zero = _compiler().other_time() - seconds
+        self._zero = _listener().other_time() - seconds
 
     @property
     def seconds(self) -> float:
-        return _compiler().other_time() - self._zero
+        return _listener().other_time() - self._zero
 
     @property
     def compiling(self) -> bool:
-        return _compiler().busy
+        return _listener().busy

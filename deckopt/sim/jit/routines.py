@@ -14,7 +14,7 @@ from numba.extending import lower_builtin, type_callable
 
 from deckopt.sim.jit import translation
 from deckopt.sim.jit.kernels import Function
-from deckopt.sim.jit.operations import Operations, Value
+from deckopt.sim.jit.lowering import Lowering, Value
 
 
 def inlined(function: Function) -> Function:
@@ -51,7 +51,7 @@ def _register(function: Function, attribute: str) -> Function:
         context.add_linking_libs([library])
         callee = translation.translate(function, signature, library.context, library.module)
         arguments = map(Value, signature.args, values)
-        return Operations(context, builder).call(callee, signature, list(arguments)).code
+        return Lowering(context, builder).call(callee, signature, list(arguments)).code
 
     translation.ATTRIBUTES[function] = attribute
     type_callable(function)(lambda context: signature_for)

@@ -18,34 +18,13 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from deckopt.sim.jit.operations import Operations, Value, common_kind, kind_of, widened
+from deckopt.sim.jit.lowering import Lowering, Value, common_kind, kind_of, widened
+from deckopt.sim.jit.operators import OPERATORS
 from deckopt.sim.jit.structs import struct_type
 
 ATTRIBUTES: dict[Any, str] = {}  # Every routine, and how LLVM is to treat it.
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64, type(None): types.none}
-_OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: operator.pow,
-    ast.LShift: operator.lshift,
-    ast.RShift: operator.rshift,
-    ast.BitAnd: operator.and_,
-    ast.BitOr: operator.or_,
-    ast.BitXor: operator.xor,
-    ast.USub: operator.neg,
-    ast.Invert: operator.invert,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
 
 
 def few(*bounds: int) -> range:
@@ -106,7 +85,7 @@ class _Translator:
     def __init__(self, function: Any, signature: Any, context: Any, defined: Any) -> None:
         self.function, self.signature, self.defined = function, signature, defined
         self.builder = ir.IRBuilder(defined.append_basic_block())
-        self.do = Operations(context, self.builder)
+        self.do = Lowering(context, self.builder)
         self.variables: dict[str, Value] = {}  # The code of each is its address.
         self.loops: list[tuple[Any, Any]] = []  # Where `continue` and `break` lead.
         self.line = 1
@@ -282,19 +261,20 @@ class _Translator:
             case ast.BoolOp(op, [first, *others]):
                 thing = self._evaluate(first)
                 rest = ast.BoolOp(op, others) if others[1:] else others[0]
-                ways = (lambda: self._evaluate(rest)), (lambda: thing)
-                return self._either(thing, *(ways if isinstance(op, ast.And) else ways[::-1]))
+                branches = (lambda: self._evaluate(rest)), (lambda: thing)
+                in_order = branches if isinstance(op, ast.And) else branches[::-1]
+                return self._either(thing, *in_order)
             case ast.IfExp(test, chosen, other):
-                ways = (lambda: self._evaluate(chosen)), (lambda: self._evaluate(other))
-                return self._either(self._evaluate(test), *ways)
+                branches = (lambda: self._evaluate(chosen)), (lambda: self._evaluate(other))
+                return self._either(self._evaluate(test), *branches)
             case ast.Call(function, arguments, []):
                 return self._call(self._evaluate(function), [*map(self._evaluate, arguments)])
         return self._place(node)[0]()
 
     def _operate(self, op: ast.AST, *operands: Any) -> Any:
         if all(isinstance(each, int | float) for each in operands):
-            return _OPERATORS[type(op)](*operands)
-        return self.do.apply(_OPERATORS[type(op)], *operands)
+            return OPERATORS[type(op)](*operands)
+        return self.do.apply(OPERATORS[type(op)], *operands)
 
     def _compare(self, left: Any, ops: list[ast.cmpop], others: list[ast.expr]) -> Any:
         do, right = self.do, self._evaluate(others[0])
@@ -320,8 +300,8 @@ class _Translator:
             case ast.BoolOp(op, [*firsts, last]):
                 for each in firsts:
                     undecided = self._block()
-                    ways = (undecided, other) if isinstance(op, ast.And) else (then, undecided)
-                    self._branch(each, *ways)
+                    targets = (undecided, other) if isinstance(op, ast.And) else (then, undecided)
+                    self._branch(each, *targets)
                     self.builder.position_at_end(undecided)
                 self._branch(last, then, other)
             case ast.UnaryOp(ast.Not(), operand):

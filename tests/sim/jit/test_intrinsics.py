@@ -7,7 +7,8 @@ import numba
 import numpy as np
 import pytest
 
-from deckopt.sim.jit.native import Native, ahead, as_cells, as_reals, call_rules, pointer, prefetch
+from deckopt.sim.jit.native import Native, call_rules
+from deckopt.sim.jit.pointers import ahead, as_cells, as_reals, pointer, prefetch
 from deckopt.sim.jit.routines import count_bits
 from deckopt.sim.jit.vectors import WIDTH, as_bytes, multiply_high, rows, signed_less, where
 

@@ -1,7 +1,7 @@
-"""Translates rules from Python to LLVM code.
+"""Compiles rules from Python to LLVM code.
 
 Whatever is known beforehand (options, card names, tables) is worked out in Python while
-translating, calls are written out in place, and only arithmetic on the position is left.
+compiling, calls are written out in place, and only arithmetic on the position is left.
 That takes a tenth of a second, so nothing is cached that could go stale; every mistake has the
 user's own line; and the code can neither leave its arrays nor loop for ever. numba gives none of
 these.
@@ -43,22 +43,22 @@ REFUSALS = (
 )
 
 
-class Translation(NamedTuple):
+class CompiledRules(NamedTuple):
     code: str  # Defines `step`.
     faults: list[tuple[tuple[Place, ...], str]]  # Where and why, from fault 1 on.
     calls: Counter[Any]  # The most times that each Python function runs, in one pass of a `try`.
 
 
-class TranslationError(Exception):
+class CompileError(Exception):
     def __init__(self, places: list[Place], reason: str) -> None:
         super().__init__(reason)
         self.places = places
 
 
-def translate(
+def compile_rules(
     step: Callable[..., Callable[[], None]], cells: int, widened: Widened | None = None
-) -> Translation:
-    """Translate the method that `step(cells, notes, score, cells as doubles)` gives."""
+) -> CompiledRules:
+    """Compile the method that `step(cells, notes, score, cells as doubles)` gives."""
     elements, lengths = (ir.IntType(16), WHOLE, REAL), (cells, encoding.NOTES, 1)
     signature = ir.FunctionType(ir.IntType(32), [element.as_pointer() for element in elements])
     function = ir.Function(ir.Module(), signature, "step")
@@ -73,12 +73,12 @@ def translate(
             compiler.call(step(*memories), [], {})
             compiler.builder.ret(ir.IntType(32)(0))
     except WidenedError as error:
-        return translate(step, cells, {**compiler.widened, **error.args[0]})
+        return compile_rules(step, cells, {**compiler.widened, **error.args[0]})
     except UnsupportedError as error:
-        raise TranslationError(compiler.places, _plainly(f"rules cannot {error}")) from None
+        raise CompileError(compiler.places, _plainly(f"rules cannot {error}")) from None
     except Exception as error:  # The user's constants can raise anything.
-        raise TranslationError(compiler.places, _plainly(str(error))) from error
-    return Translation(str(function.module), compiler.faults, compiler.counts)
+        raise CompileError(compiler.places, _plainly(str(error))) from error
+    return CompiledRules(str(function.module), compiler.faults, compiler.counts)
 
 
 def _plainly(reason: str) -> str:

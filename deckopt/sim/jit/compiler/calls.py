@@ -9,10 +9,7 @@ from types import GeneratorType, MethodType
 from typing import Any
 
 from deckopt.sim.jit.compiler import prelude
-from deckopt.sim.jit.compiler.arithmetic import (
-    BOOL,
-    FUNCTIONS,
-)
+from deckopt.sim.jit.compiler.arithmetic import BOOL, FUNCTIONS
 from deckopt.sim.jit.compiler.flow import WHOLE, is_real, is_whole
 from deckopt.sim.jit.compiler.operations import Operations, is_inlined
 from deckopt.sim.jit.compiler.values import (
@@ -23,13 +20,14 @@ from deckopt.sim.jit.compiler.values import (
     Lazy,
     Maybe,
     Number,
-    OneOf,
     Span,
     UnsupportedError,
     Varying,
     collected,
     gathered,
     is_live,
+    item_if,
+    options_of,
     shows_game,
     slots,
     varies,
@@ -44,7 +42,7 @@ _PURE_METHODS = ("copy", "count", "get", "index", "items", "keys", "values")
 _ITERATORS = (enumerate, reversed, zip)
 _COLLECTORS = (*_ITERATORS, dict, frozenset, iter, list, set, sorted, tuple)
 _STANDS_FOR = {Span: (range,), Filtered: (list, tuple), Lazy: (GeneratorType, *_ITERATORS)}
-_OTHER_WAYS: dict[Any, str] = {
+_ALTERNATIVES: dict[Any, str] = {
     round: "write round(x * 100) / 100",
     pow: "write x ** y",
     math.isnan: "write x != x",
@@ -76,7 +74,7 @@ class Calls(Operations, ABC):
             return (
                 arguments[0] if isinstance(arguments[0], Lazy) else self.lazy(lambda: arguments[0])
             )
-        if function is enumerate and any(map(_counts_as_it_goes, [*arguments, *keywords.values()])):
+        if function is enumerate and any(map(_makes_count_vary, [*arguments, *keywords.values()])):
             return self._numbered(*arguments, **keywords)
         if function is sorted:
             return self.each_option(partial(self._sorted, **keywords), *arguments)
@@ -90,7 +88,7 @@ class Calls(Operations, ABC):
     def _numbered(self, iterable: Any, start: Any = 0) -> Lazy:
         def pairs(number: Any) -> Iterator[Any]:
             for present, item in self.candidates(iterable):
-                yield (number, item) if present is True else Maybe(present, (number, item))
+                yield item_if(present, (number, item))
                 number = self.operate(operator.add, number, self.negation(self.negation(present)))
 
         return self.lazy(lambda: pairs(self.operate(operator.add, start, 0)))
@@ -176,17 +174,16 @@ class Calls(Operations, ABC):
             if function in (list, tuple) and isinstance(arguments[0], Span | Filtered):
                 return arguments[0]
         if any(isinstance(one, Varying) for one in arguments):
-            hint = _OTHER_WAYS.get(function, "write it with arithmetic, comparisons or a table")
+            hint = _ALTERNATIVES.get(function, "write it with arithmetic, comparisons or a table")
             raise UnsupportedError(
                 f"give {function.__name__}() a value that changes in the game; {hint}"
             )
         return function(*arguments, **keywords)
 
 
-def _counts_as_it_goes(items: Any) -> bool:
+def _makes_count_vary(items: Any) -> bool:
     """Whether this argument of `enumerate` makes its numbers vary."""
-    options = items.options if isinstance(items, OneOf) else [items]
-    return any(isinstance(one, Filtered | Lazy | Number) for one in options)
+    return any(isinstance(one, Filtered | Lazy | Number) for one in options_of(items))
 
 
 def _certain_items(source: Any) -> Any:

@@ -8,9 +8,9 @@ import ast
 import functools
 from collections.abc import Collection, Iterator
 
-from deckopt.sim.jit.compiler import syntax
+from deckopt.sim.jit.compiler import prelude, syntax
 
-METHODS = ("append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort")
+METHODS = tuple(prelude.CHANGES)
 # Built-in functions that keep no reference to a list, and those that read it later.
 READERS = (
     *("all", "any", "bool", "len", "max", "min", "next", "sum"),

@@ -26,32 +26,13 @@ from deckopt.sim.jit.compiler.values import (
     UnsupportedError,
     collected,
     gathered,
+    item_if,
     rereadable,
     shows_game,
     varies,
 )
+from deckopt.sim.jit.operators import OPERATORS
 
-OPERATORS: dict[type, Any] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: operator.pow,
-    ast.BitAnd: operator.and_,
-    ast.BitOr: operator.or_,
-    ast.BitXor: operator.xor,
-    ast.LShift: operator.lshift,
-    ast.RShift: operator.rshift,
-    ast.MatMult: operator.matmul,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
 _MOST_NODES = 300_000  # Loops over names and calls are written out, so code can multiply.
 _VALUE = " value"  # No variable can have this name.
 _MOST_ITEMS = 10_000
@@ -92,7 +73,7 @@ class Expressions(Lists, ABC):
             case ast.UnaryOp(ast.Not(), operand):
                 return self.negation(self.evaluate(operand))
             case ast.UnaryOp(ast.USub() | ast.UAdd() as unary, operand):
-                operation = operator.neg if isinstance(unary, ast.USub) else operator.pos
+                operation = OPERATORS[type(unary)]
                 return self.each_option(partial(self.signed, operation), self.evaluate(operand))
             case ast.BoolOp(joint, operands):
                 return self._short_circuit(isinstance(joint, ast.And), operands)
@@ -213,7 +194,7 @@ class Expressions(Lists, ABC):
                 items += self.members(self.evaluate(node.value))
             else:
                 pairs = self.candidates(self.evaluate(node.value))
-                items += [item if held is True else Maybe(held, item) for held, item in pairs]
+                items += [item_if(present, item) for present, item in pairs]
         return items
 
     def members(self, items: Any) -> list[Any]:

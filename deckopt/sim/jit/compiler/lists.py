@@ -15,10 +15,11 @@ from deckopt.sim.jit.compiler.values import (
     Filtered,
     Lazy,
     Maybe,
-    OneOf,
     Scope,
     UnsupportedError,
     is_number,
+    item_if,
+    options_of,
     slots,
     varies,
 )
@@ -36,8 +37,7 @@ class Change(NamedTuple):
 
 def is_changeable(value: Any, kinds: tuple[type, ...] = (Filtered, list, dict)) -> bool:
     value = value.value if isinstance(value, Maybe) else value
-    options = value.options if isinstance(value, OneOf) else [value]
-    return any(type(option) in kinds for option in options)
+    return any(type(option) in kinds for option in options_of(value))
 
 
 class Lists(Calls, ABC):
@@ -94,7 +94,7 @@ class Lists(Calls, ABC):
             return Filtered((*slots(items), last))
 
         for present, item in self.candidates(items):
-            last = item if present is True else Maybe(present, item)
+            last = item_if(present, item)
             self.scope.names[name] = self.each_option(partial(longer, last), self.look_up(name))
 
     def store_item(self, node: ast.expr, items: Any, key: Any, value: Any) -> None:

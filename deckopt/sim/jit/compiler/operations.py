@@ -16,12 +16,7 @@ from typing import Any
 import numpy as np
 
 from deckopt.sim.jit.compiler import changes, prelude
-from deckopt.sim.jit.compiler.arithmetic import (
-    BOOL,
-    COMPARISONS,
-    Arithmetic,
-    result_types,
-)
+from deckopt.sim.jit.compiler.arithmetic import BOOL, COMPARISONS, Arithmetic, result_types
 from deckopt.sim.jit.compiler.flow import NO_ITEM, WHOLE, is_real
 from deckopt.sim.jit.compiler.values import (
     TEXT,
@@ -174,7 +169,7 @@ class Operations(Arithmetic, ABC):
         if method := _python_method(items, "__getitem__"):
             return self.inline(method, items, key)
         # A table, since a branch for each of a hundred cards would be slow to compile.
-        if isinstance(key, OneOf) and isinstance(items, dict) and _numbers_names(items):
+        if isinstance(key, OneOf) and isinstance(items, dict) and _maps_names_to_ints(items):
             found = [items.get(name) if isinstance(name, str) else None for name in key.options]
             return self.tabled(found, key.index)
         return self.each_option(self._item, items, key)
@@ -266,7 +261,7 @@ def _has_default(table: Any) -> bool:
     return filling or isinstance(table, Counter)
 
 
-def _numbers_names(table: dict[Any, Any]) -> bool:
+def _maps_names_to_ints(table: dict[Any, Any]) -> bool:
     fits = all(type(key) is str and type(value) is int for key, value in table.items())
     return fits and not _has_default(table)
 

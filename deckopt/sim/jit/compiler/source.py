@@ -70,8 +70,8 @@ def _is_source(source: str, function: FunctionType) -> bool:
     code = function.__code__
     flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     pytest = function.__globals__.get("@pytest_ar")  # It rewrites the asserts of a test's file.
-    ways = (_compiled(source, flags, pytest, apart) for apart in (False, True))
-    return any(_essence(code) in essences for essences in ways)
+    versions = (_compiled(source, flags, pytest, apart) for apart in (False, True))
+    return any(_essence(code) in essences for essences in versions)
 
 
 @functools.lru_cache(maxsize=32)

@@ -11,7 +11,6 @@ from typing import Any, NoReturn
 
 from deckopt.sim.game import encoding
 from deckopt.sim.jit.compiler import changes, prelude, source, syntax
-from deckopt.sim.jit.compiler.expressions import OPERATORS
 from deckopt.sim.jit.compiler.flow import Arrival, Variables
 from deckopt.sim.jit.compiler.lists import is_changeable
 from deckopt.sim.jit.compiler.loops import Loops, Widened
@@ -19,12 +18,13 @@ from deckopt.sim.jit.compiler.values import (
     Closure,
     Filtered,
     Memory,
-    OneOf,
     Scope,
     Span,
     UnreachableError,
     UnsupportedError,
+    options_of,
 )
+from deckopt.sim.jit.operators import OPERATORS
 
 ENDLESS_LOOP = f"this loop never ends, or goes round more than {encoding.MOST_LAPS:,} times"
 _LONGEST_UNROLLED = 16
@@ -43,7 +43,7 @@ class _Exits:
 def _check_unchanged(value: Any, operation: Callable[..., Any]) -> None:
     """`+=` and its like change some objects in place, under all of their names."""
     in_place = f"__i{operation.__name__.rstrip('_')}__"
-    for one in value.options if isinstance(value, OneOf) else [value]:
+    for one in options_of(value):
         if isinstance(one, Filtered) or hasattr(type(one), in_place):
             raise UnsupportedError("change this collection in place; write x = x + y")
 

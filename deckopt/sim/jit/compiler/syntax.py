@@ -11,7 +11,7 @@ from deckopt.sim.jit.compiler.values import UnsupportedError
 Definition = ast.FunctionDef | ast.Lambda
 
 SUBJECT = " subject"  # No variable can have this name.
-_OTHER_WAYS: dict[type, str] = {
+_ALTERNATIVES: dict[type, str] = {
     ast.Try: "test with `if` first",
     ast.Delete: "use pop or remove",
     ast.SetComp: "use a list",
@@ -47,8 +47,8 @@ def signature(node: Definition, evaluate: Callable[[ast.expr], Any]) -> inspect.
 
 def refusal(node: ast.AST) -> UnsupportedError:
     """For syntax that is never compiled."""
-    way = _OTHER_WAYS.get(type(node), "write it with variables, if, for and functions")
-    return UnsupportedError(f"use `{ast.unparse(node).splitlines()[0]}`; {way}")
+    hint = _ALTERNATIVES.get(type(node), "write it with variables, if, for and functions")
+    return UnsupportedError(f"use `{ast.unparse(node).splitlines()[0]}`; {hint}")
 
 
 def as_ifs(cases: list[ast.match_case]) -> list[ast.stmt]:

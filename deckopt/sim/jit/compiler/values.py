@@ -119,6 +119,16 @@ ABSENT = Maybe(False, None)
 TEXT = Opaque("use text that changes during the game, except in game.say; choose among fixed names")
 
 
+def options_of(value: Any) -> tuple[Any, ...]:
+    """All that it may turn out to be."""
+    return value.options if isinstance(value, OneOf) else (value,)
+
+
+def item_if(present: Any, item: Any) -> Any:
+    """An item of a list: as it is if it is sure to be there."""
+    return item if present is True else Maybe(present, item)
+
+
 def collected(items: Any) -> Any:
     """An iterator as a collection, and anything else as it is."""
     if not isinstance(items, Lazy) or not isinstance(items := items.read(), Iterator):

@@ -1,4 +1,4 @@
-"""Emits single operations of a routine. numba supplies the code of each, so they mean the same."""
+"""Emits a routine's operations with numba's own code, so each means what it does in a kernel."""
 
 import functools
 import operator
@@ -19,7 +19,7 @@ class Value:
         self.kind, self.code = kind, code
 
 
-class Operations(NamedTuple):
+class Lowering(NamedTuple):
     context: Any
     builder: Any
 
