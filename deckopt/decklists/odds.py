@@ -11,7 +11,8 @@ from deckopt.cards.names import fold, quoted
 from deckopt.document import Table
 from deckopt.errors import InputError
 from deckopt.objectives.combo.objective import Combo
-from deckopt.objectives.combo.parser import NO_CARD, parse_groups
+from deckopt.objectives.combo.parser import parse_groups
+from deckopt.objectives.combo.vocabulary import NO_CARD
 from deckopt.objectives.objective import Setup
 from deckopt.study.schema import validate
 

@@ -11,6 +11,7 @@ from deckopt.errors import InputError, UntrustedCodeError, suggest
 from deckopt.runner.evaluator import Searcher
 from deckopt.study.schema import SearchSection, validate
 from deckopt.study.settings import TomlTable, flatten
+from deckopt.user_code import run_file
 
 SEARCH_KEYS = tuple(SearchSection.model_fields)
 _IN_FILE = re.compile(r"(.+?\.py):(\w+)")
@@ -60,8 +61,6 @@ def find_searcher(name: str, folder: Path = Path(), allow_code: bool = False) ->
         raise InputError(f'Name the class as well as the file, as in "{name}:MySearcher".')
     if not (named := _IN_FILE.fullmatch(name)):
         return Found(name, _as_searcher(plugins.load("searcher", name), f'The searcher "{name}"'))
-    from deckopt.objectives.game.loading import run_file
-
     file, own = named.groups()
     if not allow_code:
         raise UntrustedCodeError(file)

@@ -9,7 +9,7 @@ import pytest
 
 from deckopt.errors import InputError
 from deckopt.game import rules
-from deckopt.objectives.game.details import replay
+from deckopt.objectives.game.narration import narrate
 from deckopt.testing import check_game
 from tests.objectives.game.helpers import engine, solved
 
@@ -213,7 +213,7 @@ def test_scry():
     assert solved(scry, [2, 3]) == pytest.approx(2 / 5)
     best, deck = engine(scry, best=True), np.array([2, 3])
     assert best.score(deck) == pytest.approx(2 / 5 + 3 / 5 * 2 / 4)
-    told = {"\n".join(replay(best.program, deck, best.follow(deck, 0, n))) for n in range(20)}
+    told = {"\n".join(narrate(best.program, deck, best.follow(deck, 0, n))) for n in range(20)}
     assert (
         "Turn 1\n  Look at 1 land\n  Scry: top\n"
         "  Put 1 land from the cards looked at on the top of the library\n"

@@ -14,8 +14,10 @@ from deckopt.document import Table
 from deckopt.errors import InputError
 from deckopt.objectives.combo.condition import Kinds, find_kinds, holds
 from deckopt.objectives.combo.counting import LARGEST_DECK, OddsDiagram, TooIntricateError
-from deckopt.objectives.combo.keeps import Decision, Hands, keep_table, solve, tally, work
-from deckopt.objectives.combo.parser import Vocabulary, parse
+from deckopt.objectives.combo.keep_tables import keep_table
+from deckopt.objectives.combo.keeps import Decision, Hands, solve, tally, work
+from deckopt.objectives.combo.parser import parse
+from deckopt.objectives.combo.vocabulary import Vocabulary
 from deckopt.objectives.objective import Deck, Decks, Objective, Scores
 from deckopt.objectives.options import Start
 from deckopt.sim.combinatorics import Counts

@@ -9,8 +9,9 @@ from pydantic import Field
 
 from deckopt.document import Table
 from deckopt.errors import InputError
-from deckopt.objectives.curve.cards import by_kind, check_cards, kind_of, narrate
+from deckopt.objectives.curve.cards import by_kind, check_cards, kind_of
 from deckopt.objectives.curve.keep_tables import mulligan_tables
+from deckopt.objectives.curve.narration import narrate
 from deckopt.objectives.objective import Deck, Decks, Details, Objective, Scores
 from deckopt.objectives.options import DISCOUNT, Casting, Discount, Smoothing, Start, Turns
 from deckopt.sim.cache import ByteCache

@@ -91,9 +91,9 @@ class GameObjective(Objective):
         return {name: derive(Recorded, self.setup, source=self, name=name) for name in names}
 
     def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
-        from deckopt.objectives.game.details import replay
+        from deckopt.objectives.game.narration import narrate
 
-        return replay(self._program, deck, self.engine.follow(deck, seed, game))
+        return narrate(self._program, deck, self.engine.follow(deck, seed, game))
 
 
 class Recorded(Objective):
@@ -175,7 +175,7 @@ class AnyGame(GameObjective):
         return self.model_copy(update={"play": "usual"}).bind(self.setup)
 
     def explain(self, deck: Deck) -> list[Table]:
-        from deckopt.objectives.game.details import best_play_tables
+        from deckopt.objectives.game.best_play import best_play_tables
 
         usual = self.cheaper()
         return best_play_tables(self.engine, deck, usual.engine.score(deck)) if usual else []

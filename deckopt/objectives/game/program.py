@@ -16,11 +16,11 @@ from deckopt.game import Game, Rules, tape
 from deckopt.game.layout import Layout, MissingPartError, Reals
 from deckopt.game.referee import Referee
 from deckopt.game.zones import Hidden
-from deckopt.objectives.game.loading import at_line, explained
 from deckopt.objectives.game.log import GameLog
 from deckopt.sim.game import Positions, encoding
 from deckopt.sim.jit.compiler import REFUSALS, CompiledRules, CompileError, compile_rules
 from deckopt.sim.jit.compiler.source import is_ours
+from deckopt.user_code import at_line, explained
 
 
 class Stepped(NamedTuple):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from deckopt.errors import InputError
 from deckopt.objectives.combo.condition import holds
-from deckopt.objectives.combo.parser import Vocabulary, parse, parse_groups
+from deckopt.objectives.combo.parser import parse, parse_groups
+from deckopt.objectives.combo.vocabulary import Vocabulary
 
 CARDS = ["Wrenn and Six", "1-drop", "Urza's Tower", "Fire // Ice"]
 GROUPS = {"pair": ["1-drop", "fire"]}

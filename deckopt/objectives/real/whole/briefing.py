@@ -7,7 +7,8 @@ from itertools import product
 from deckopt.cards.effects.vocabulary import THIS, Side, Step, read_tests
 from deckopt.errors import InputError
 from deckopt.objectives.combo.condition import AtLeast, Condition
-from deckopt.objectives.combo.parser import Vocabulary, parse
+from deckopt.objectives.combo.parser import parse
+from deckopt.objectives.combo.vocabulary import Vocabulary
 from deckopt.objectives.real.whole import direct, prospects, shortcuts, sides
 from deckopt.objectives.real.whole.table import CardTable
 from deckopt.sim.real import matching
