@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any, Literal
 
 from deckopt.errors import InputError
-from deckopt.game.game import ATTRIBUTES, Step
+from deckopt.game.game import ATTRIBUTES, TURN_COUNTERS, Step
 from deckopt.sim.game.encoding import LARGEST, ZONES
 
 # State may have the name of any other attribute, which that game then does without.
@@ -15,7 +15,6 @@ _ESSENTIAL = (
     *(*ZONES, "cards"),
     *("choose", "discard", "draw", "end", "lose", "move", "play", "say", "shuffle", "win"),
 )
-TURN_COUNTERS = ("turn", "mulligans")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from deckopt.game.dealer import Dealer, Option, check_finite, check_number, chec
 from deckopt.game.zones import Hidden, Names, Zone
 from deckopt.sim.game.encoding import LARGEST, LIBRARY
 
+TURN_COUNTERS = ("turn", "mulligans")  # The state that a game of turns keeps by itself.
 _TRUTHS = (int, np.bool_, np.integer, type(None))
 
 
@@ -305,7 +306,7 @@ class Game(Dealer):
     def __setattr__(self, name: str, value: float) -> None:
         if name in self._fixed:
             raise InputError(f"game.{name} cannot be set; use game.play, discard, move or shuffle")
-        if self._turns and name in ("turn", "mulligans"):
+        if self._turns and name in TURN_COUNTERS:
             raise InputError(f"game.{name} counts by itself; a turn ends when the function does")
         check_number(f"game.{name}", value)
         if name in self._fractions:

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from typing import Any, NoReturn
 
 from deckopt.errors import InputError
-from deckopt.game.definition import TURN_COUNTERS, Rules
+from deckopt.game.definition import Rules
+from deckopt.game.game import TURN_COUNTERS
 from deckopt.game.zones import Row
 from deckopt.sim.game.encoding import LIBRARY, ZONES, Shape
 

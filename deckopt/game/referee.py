@@ -6,7 +6,7 @@ from typing import Any
 
 from deckopt.errors import InputError
 from deckopt.game.definition import Rules
-from deckopt.game.game import AGAIN, ATTRIBUTES, DECIDED, Game
+from deckopt.game.game import AGAIN, ATTRIBUTES, DECIDED, TURN_COUNTERS, Game
 from deckopt.game.layout import LOOKED_AT, Layout, Parts
 from deckopt.game.mulligans import Attempts, NewHand
 from deckopt.game.tape import Pause, Tape
@@ -45,7 +45,7 @@ class Referee:
         parts = {"tape": self.tape, "look": looked_at, "records": layout.records, **rows}
 
         self.game = game = _game_class(rules)()
-        known = [name for name in (*ATTRIBUTES, *zones) if name not in ("turn", "mulligans")]
+        known = [name for name in (*ATTRIBUTES, *zones) if name not in TURN_COUNTERS]
         vars(game).update(  # Assigning to the game would set its state.
             zones,
             cards=tuple(cards),

@@ -94,9 +94,9 @@ def _check_mean(engine: Engine, deck: Deck, exact: float, mean: float) -> None:
 
 
 def _check_replay(engine: Engine, deck: Deck, game: int, score: float) -> None:
-    played, program = engine.follow(deck, 0, game), engine.program
-    for before, move, after in zip_longest(played.positions, played.moves, played.positions[1:]):
-        _, cells, python_score, *_ = checked_step(program, before, int(move))
+    (positions, moves), program = engine.follow(deck, 0, game), engine.program
+    for before, move, after in zip_longest(positions, moves, positions[1:]):
+        cells, python_score, *_ = checked_step(program, before, int(move))
         if after is None:
             same = cells[encoding.DRAW] == encoding.ENDED and math.isclose(python_score, score)
         else:

@@ -23,7 +23,7 @@ from deckopt.sim.game.encoding import (
     NOTES,
     WATCHED,
 )
-from deckopt.sim.game.positions import openings
+from deckopt.sim.game.positions import opening
 from deckopt.sim.jit.native import native
 
 _STEP = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_void_p] * 3)
@@ -66,10 +66,11 @@ def checked_step(program: Program, position: Positions, move: int) -> Stepped:
         outcomes = _outcome(program, python), _outcome(program, compiled)
         raise _difference(program, position, move, *outcomes)
     for name, metric in program.metrics.items():
-        ours = compiled_step(program, position, move, metric).score
-        theirs = python.log.recorded.get(name, math.nan)
-        if not (math.isclose(theirs, ours, rel_tol=1e-12) or math.isnan(theirs) & math.isnan(ours)):
-            raise _difference(program, position, move, f"{name} {theirs!r}", f"{name} {ours!r}")
+        expected = python.log.recorded.get(name, math.nan)
+        found = compiled_step(program, position, move, metric).score
+        neither_recorded = math.isnan(expected) and math.isnan(found)
+        if not (neither_recorded or math.isclose(expected, found, rel_tol=1e-12)):
+            raise _difference(program, position, move, f"{name} {expected!r}", f"{name} {found!r}")
     return python
 
 
@@ -92,19 +93,19 @@ def _outcome(program: Program, step: Stepped | Compiled) -> str:
 
 
 def check_games(program: Program, deck: Deck, seed: int, steps: int) -> None:
-    """Play games both ways for about that many steps, with random choices under best play.
+    """Play about that many steps both compiled and in Python. Best play chooses at random.
 
     They have random numbers of their own, so no figure depends on them.
     """
-    chance, start = random.Random(seed), openings(program.shape, deck[None, program.columns])[0]
-    opening = cells = start.view(np.int16).tolist()
+    chance = random.Random(seed)
+    start = cells = opening(program.shape, deck[program.columns]).view(np.int16).tolist()
     while steps > 0:
         position = _dealt(cells, program.shape.kinds, chance)
         move, compiled = chance.choice(_moves(program, position))
         steps -= 1 + compiled.notes[LAPS] // _LAPS_A_STEP
         if not compiled.fault:  # The engine reports a fault, if one of its own games meets it.
             checked_step(program, position, move)
-        cells = opening if compiled.fault or compiled.cells[DRAW] == ENDED else compiled.cells
+        cells = start if compiled.fault or compiled.cells[DRAW] == ENDED else compiled.cells
 
 
 def _moves(program: Program, position: Positions) -> list[tuple[int, Compiled]]:

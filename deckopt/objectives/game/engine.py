@@ -19,7 +19,7 @@ from deckopt.sim.game.chain import Chain, SizeCap, TooLargeError, explore
 from deckopt.sim.game.encoding import DECIDING
 from deckopt.sim.game.metrics import mean_recorded
 from deckopt.sim.game.played_chain import pruned
-from deckopt.sim.game.positions import Played, RulesError
+from deckopt.sim.game.positions import RulesError, Trajectory
 from deckopt.sim.game.solver import Solution, solve
 from deckopt.sim.game.walker import Walker
 from deckopt.sim.jit.native import native
@@ -94,7 +94,7 @@ class Engine:
             scores, drawn = zip(early, walker.play(seed, games[len(dealt) :]), strict=True)
             return np.concatenate(scores), np.concatenate(drawn)
 
-    def follow(self, deck: Deck, seed: int, game: int) -> Played:
+    def follow(self, deck: Deck, seed: int, game: int) -> Trajectory:
         with self._explaining(deck):
             if walker := self._walker(deck, game):
                 return walker.follow(self.shape.kinds, seed, game)

@@ -24,7 +24,7 @@ class GameLog:
         self.resumed_at: list[int] | None = None  # The cells, where the step passed its pause.
 
     def resumed(self, cells: Sequence[int]) -> None:
-        """All that came before was told with an earlier step."""
+        """All that came before was logged with an earlier step."""
         self.lines, self.departures, self.resumed_at = [], [], list(cells)
 
     def began(self, turn: int) -> None:

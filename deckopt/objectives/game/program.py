@@ -24,8 +24,7 @@ from deckopt.user_code import at_line, explained
 
 
 class Stepped(NamedTuple):
-    game: Game  # After the step.
-    cells: list[int]
+    cells: list[int]  # After the step.
     score: float
     notes: list[int]
     log: GameLog
@@ -146,9 +145,8 @@ class Program:
     def _step(self, position: Positions, move: int, log: GameLog | None = None) -> Stepped:
         cells, notes, score = position.view(np.int16).tolist(), [0] * encoding.NOTES, [0.0]
         notes[encoding.MOVE], log = move, log or GameLog(self.cards)
-        referee = self._referee([cells, notes, score, Reals(cells)], log)
-        referee.step()
-        return Stepped(referee.game, cells, float(score[0]), notes, log)
+        self._referee([cells, notes, score, Reals(cells)], log).step()
+        return Stepped(cells, float(score[0]), notes, log)
 
     def at_ending(self, position: Positions, move: int, reason: str) -> InputError:
         """An error at the line where the rules end this step in Python."""

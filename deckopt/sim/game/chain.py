@@ -18,7 +18,7 @@ from deckopt.sim.game.positions import (
     copy,
     first_hand,
     next_hand,
-    openings,
+    opening,
     take,
     whole,
 )
@@ -77,7 +77,7 @@ def explore(rules: Native, shape: Shape, deck: Integers, limit: SizeCap) -> Chai
     positions = np.empty((2**14, shape.words), np.uint64)
     first, slots = np.zeros(len(positions) + 1, np.int32), np.zeros(2 * len(positions), np.int32)
     targets, weights = np.empty(2**17, np.int32), np.empty(2**17)
-    positions[0] = openings(shape, deck[None])[0]
+    positions[0] = opening(shape, deck)
     tallies = np.array([0, 1, 0, 0, 0, 0])
     batch = np.zeros((_BATCH + 1, shape.words), np.uint64)
     batch.view(np.int16)[-1, DRAW] = ENDED  # The last row is the pattern for a final score.

@@ -28,20 +28,19 @@ class RulesError(Exception):
         self.fault, self.position, self.move = fault, position, move
 
 
-class Played(NamedTuple):
-    """One game: each position that the rules saw, the move made in it, and the score."""
+class Trajectory(NamedTuple):
+    """One game: each position that the rules saw, and the move made in it."""
 
     positions: Positions
     moves: Integers
-    score: float
 
 
-def openings(shape: Shape, decks: Integers) -> Positions:
-    """Each deck, about to deal its first hand."""
-    cells = np.zeros((len(decks), 4 * shape.words), np.int16)
-    cells[:, DRAW], cells[:, INTO] = shape.opening, LIBRARY + shape.kinds
-    cells[:, LIBRARY : LIBRARY + decks.shape[1]] = decks
-    cells[:, shape.first_counter :][:, : len(shape.counters)] = shape.counters
+def opening(shape: Shape, deck: Integers) -> Positions:
+    """The position that is about to deal the first hand."""
+    cells = np.zeros(4 * shape.words, np.int16)
+    cells[DRAW], cells[INTO] = shape.opening, LIBRARY + shape.kinds
+    cells[LIBRARY : LIBRARY + len(deck)] = deck
+    cells[shape.first_counter :][: len(shape.counters)] = shape.counters
     return cells.view(np.uint64)
 
 

@@ -24,7 +24,7 @@ from deckopt.sim.game.encoding import (
     WATCHED,
     Shape,
 )
-from deckopt.sim.game.positions import LONGEST_GAME, ROW, Played, RulesError, copy, whole
+from deckopt.sim.game.positions import LONGEST_GAME, ROW, RulesError, Trajectory, copy, whole
 from deckopt.sim.jit.kernels import helper, kernel
 from deckopt.sim.jit.native import Native, call_rules
 from deckopt.sim.jit.pointers import ahead, as_cells, pointer
@@ -57,21 +57,21 @@ def play(
     return scores, drawn
 
 
-def follow(rules: Native, shape: Shape, deck: Integers, seed: int, game: int) -> Played:
+def follow(rules: Native, shape: Shape, deck: Integers, seed: int, game: int) -> Trajectory:
     """One game of `play`, step by step."""
-    trace, score = np.zeros((LONGEST_GAME + 1, shape.words), np.uint64), np.empty(1)
-    _, fault = _runner(rules, shape, deck, seed)(game, (score, np.empty(1, np.int64)), trace)
+    trace = np.zeros((LONGEST_GAME + 1, shape.words), np.uint64)
+    _, fault = _runner(rules, shape, deck, seed)(game, (np.empty(1), np.empty(1, np.int64)), trace)
     seen = trace[: np.count_nonzero(trace[:, 0])]
     if fault:
         raise RulesError(max(fault, 0), seen[-1])
-    return Played(seen, np.zeros(len(seen), np.int64), float(score[0]))
+    return Trajectory(seen, np.zeros(len(seen), np.int64))
 
 
 def _runner(
     rules: Native, shape: Shape, deck: Integers, seed: int, metric: int = 0
 ) -> Callable[..., tuple[int, int]]:
     side = min(int(deck.sum()) // 16 * 16 + 16, _TABLE_CARDS)
-    start = positions.openings(shape, deck[None])[0]
+    start = positions.opening(shape, deck)
     lanes = np.empty((_LANES, shape.words), np.uint64)
     scratch = np.zeros(3 * _LANES + NOTES, np.int64)
     scratch[3 * _LANES + WATCHED] = metric

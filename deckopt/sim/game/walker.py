@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from deckopt.sim.game import Floats, Games, Integers, Nodes, positions
 from deckopt.sim.game.chain import Chain
 from deckopt.sim.game.encoding import DECIDING
-from deckopt.sim.game.positions import LONGEST_GAME, Played, RulesError, whole
+from deckopt.sim.game.positions import LONGEST_GAME, RulesError, Trajectory, whole
 from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.pointers import ahead, pointer, prefetch
 from deckopt.sim.random import next_word, stream
@@ -60,10 +60,10 @@ class Walker(NamedTuple):
             done += more
         return scores, drawn
 
-    def follow(self, kinds: int, seed: int, game: int) -> Played:
+    def follow(self, kinds: int, seed: int, game: int) -> Trajectory:
         """One game of `play`, step by step."""
         chain, trace = self.chain, np.full(LONGEST_GAME + 1, -1, np.int32)
-        scores, _ = self.play(seed, range(game, game + 1), trace)
+        self.play(seed, range(game, game + 1), trace)
         node, seen = 0, []
         moves: list[int] = []
         for edge in trace[trace >= 0]:
@@ -75,7 +75,7 @@ class Walker(NamedTuple):
                 positions.take_numbered(seen[-1], number, taken, positions.binomials())
                 moves.append(0)
             node = chain.targets[edge]
-        return Played(np.array(seen), np.array(moves), float(scores[0]))
+        return Trajectory(np.array(seen), np.array(moves))
 
 
 @kernel

@@ -236,8 +236,8 @@ def test_same_as_python(formula):
 
     compiled, seen = engine(game), set()
     for deck in np.array([[5, 5, 5], [9, 2, 2], [2, 9, 2], [2, 2, 9]]):
-        for number in range(40):
-            (position,), _, score = compiled.follow(deck, 0, number)
+        for number, score in enumerate(compiled.sample(deck, 0, range(40))[0]):
+            (position,), _ = compiled.follow(deck, 0, number)
             assert score == pytest.approx(compiled.program.step(position, 0).score, rel=1e-12)
             seen.add(score)
     assert len(seen) > 2
