@@ -97,7 +97,7 @@ class Curve(Objective):
         return scores.clip(max=1) if self.probability else scores  # Rounding can pass certainty.
 
     def exact_seconds(self, decks: int) -> float:
-        return (self._best_play if self.mulligan == "best" else self._solver).seconds(decks)
+        return self._exact_engine.seconds(decks)
 
     def sample(self, decks: Decks, seed: int, games: range) -> Scores:
         measure, weights = self._score
@@ -158,7 +158,7 @@ class Curve(Objective):
         return list(narrate(cards, moments, self._score.weights))
 
     def screen(self) -> "Screen | None":
-        """The sieve's quick first round, unless the games are any but those that it plays."""
+        """The sieve's quick first round. None for a subclass or an option that it cannot play."""
         from deckopt.sim.curve.screen import Screen
 
         fields = type(self).model_fields
@@ -183,6 +183,10 @@ class Curve(Objective):
     def _rules(self) -> CurveRules:
         options = self.turns, self.start, self.mulligan, self.casting
         return CurveRules(*options, self._score.measure, self.smoothing)
+
+    @property
+    def _exact_engine(self) -> Solver | BestPlay:
+        return self._best_play if self.mulligan == "best" else self._solver
 
     @cached_property
     def _solver(self) -> Solver:
@@ -224,8 +228,9 @@ class Curve(Objective):
     ) -> dict[str, Floats]:
         """Other scores of the same games."""
         if games is None:
-            mean = self._best_play.follow if self.mulligan == "best" else self._solver.scores
-            return {name: mean(decks, *score) for name, score in scores.items()}
+            return {
+                name: self._exact_engine.scores(decks, *score) for name, score in scores.items()
+            }
         means = dict.fromkeys(scores, np.empty(0))
         for measure in {score.measure for score in scores.values()}:
             alike = {name: weights for name, (each, weights) in scores.items() if each == measure}

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from deckopt.limits import DECK_SIZE
 from deckopt.sim.curve import model
 from deckopt.sim.curve.model import BLANK, LAND, Counts, CurveRules, Floats, Multisets, falling
 from deckopt.sim.curve.turn import Moves, bottom, moves
@@ -34,7 +35,7 @@ class ClosedForm:
         self._terms = tabulate(rules, self._seen)
         self._runs = np.concatenate(self._seen.runs).astype(np.uint8)
         self._levels = np.cumsum([0, *map(len, self._seen.runs)])
-        self._falling = falling(255, limit)
+        self._falling = falling(DECK_SIZE, limit)
         self._folded: tuple[bytes, Floats] = b"", np.empty(0)
 
     @property

@@ -151,11 +151,10 @@ class BestPlay:
         """Like `solve`, for a deck that will be asked for again."""
         return self._policies.make(deck.tobytes(), lambda: self.solve(deck))
 
-    def follow(self, decks: Counts, measure: int, weights: Floats) -> Floats:
+    def scores(self, decks: Counts, measure: int, weights: Floats) -> Floats:
         """The mean of another score, when each deck plays by its own policy."""
-        policies = [(self.policy(deck), deck) for deck in decks]
         return np.array(
-            [each.follow(self._values(deck, measure, weights)) for each, deck in policies]
+            [self.policy(deck).evaluate(self._values(deck, measure, weights)) for deck in decks]
         )
 
     def _values(self, deck: Counts, measure: int, weights: Floats) -> Floats:

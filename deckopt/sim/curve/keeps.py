@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from deckopt.limits import DECK_SIZE
 from deckopt.sim.curve.model import LAND, Counts, CurveRules, Floats, Multisets, falling
 from deckopt.sim.curve.turn import Moves, moves
 from deckopt.sim.jit.kernels import kernel, unordered_sum
@@ -37,7 +38,7 @@ class Choices:
         self.groups, self.kept = np.concatenate(groups)[order], np.concatenate(kept)[order]
         self.starts = np.flatnonzero(np.diff(self.groups, prepend=-1))  # Of each group.
         self._orders = self.parts.orders(HAND)
-        self._falling = falling(255, HAND)
+        self._falling = falling(DECK_SIZE, HAND)
 
     def chances(self, deck: Counts, smoothing: str) -> Floats:
         """The chance of being dealt each hand."""
@@ -52,7 +53,7 @@ class Keeps:
     """Values each choice, for every deck within its caps whose games see `limit` cards."""
 
     def __init__(self, rules: CurveRules, choices: Choices, limit: int, weights: Floats) -> None:
-        self._choices, self._falling = choices, falling(255, limit - HAND)
+        self._choices, self._falling = choices, falling(DECK_SIZE, limit - HAND)
         later = Multisets(choices.parts.caps, limit - HAND)
         steps = list(moves(rules, later, choices.parts.counts()))
         self._starts = []
@@ -166,7 +167,7 @@ class Policy:
         """The part of each hand that is best kept, packed."""
         return self.choices.parts.keys[self.choices.kept[self._chosen]]
 
-    def follow(self, values: Floats) -> float:
+    def evaluate(self, values: Floats) -> float:
         """The mean of other values of the same choices, when playing by this policy."""
         worth = np.take_along_axis(values[:, None], self._chosen, axis=2)
         mean = np.zeros((len(values), 1))

@@ -200,7 +200,7 @@ def _draw(hand: Rows, library: Rows, last: int, rank: Lanes) -> None:
 
 
 @helper
-def survey(deck: Counts) -> tuple[int, int, int]:
+def extent_of(deck: Counts) -> tuple[int, int, int]:
     """A deck's size, the last kind to keep track of, and the highest cost of a spell."""
     size, last, top_cost = 0, 1, 1
     for kind in range(KINDS):
@@ -270,7 +270,7 @@ def play(
         toss(state, words, options)
         ranked = 0, 0
         for number in range(len(decks)):
-            size, last, top_cost = survey(decks[number])
+            size, last, top_cost = extent_of(decks[number])
             # Decks of one size share the ranks of their opening hands; if smoothed, by lands too.
             shape = 0 if smoothing is None else decks[number, LAND], size
             if shape != ranked:

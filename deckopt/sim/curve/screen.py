@@ -23,9 +23,9 @@ from deckopt.sim.mulligans import HAND
 MOST_GAMES = WIDTH  # A deck that lasts so long is kept: from there on paired games do better.
 _STAKE = 0.85  # The share of its money that the bet risks on a game. A perfect game loses that.
 
-Game = tuple[lanes.Options, Counts, Floats]  # With the attempts, and the weight of each turn.
+_Game = tuple[lanes.Options, Counts, Floats]  # With the attempts, and the weight of each turn.
 # The state and the words of `lanes`, the deck in each lane by kind, and the measure of each turn.
-Room = tuple[Bytes, NDArray[np.uint16], Bytes, NDArray[np.int32]]
+_Room = tuple[Bytes, NDArray[np.uint16], Bytes, NDArray[np.int32]]
 
 
 class Screen(NamedTuple):
@@ -67,7 +67,7 @@ class Screen(NamedTuple):
         ceilings: Floats = (most[self.rules.measure] * self.weights).sum(axis=1)
         return ceilings
 
-    def _room(self) -> Room:
+    def _room(self) -> _Room:
         dealt, turns = HAND * len(self.rules.attempts), self.rules.turns
         state = aligned(DEALT + dealt, np.uint8)
         state.fill(NO_CARD)
@@ -76,7 +76,7 @@ class Screen(NamedTuple):
 
 
 @helper
-def _play(game: Game, room: Room, last: int, top_cost: int, scores: Floats) -> None:
+def _play(game: _Game, room: _Room, last: int, top_cost: int, scores: Floats) -> None:
     """One game of the deck in each lane."""
     (options, attempts, weights), (state, words, seated, values) = game, room
     deck, size = rows(seated, 0), as_bytes(0)
@@ -98,7 +98,7 @@ def _play(game: Game, room: Room, last: int, top_cost: int, scores: Floats) -> N
 
 @kernel
 def _bet(
-    decks: Bytes, seed: int, game: Game, ceilings: Floats, bar: float, room: Room, money: Floats
+    decks: Bytes, seed: int, game: _Game, ceilings: Floats, bar: float, room: _Room, money: Floats
 ) -> int:
     """Play each column of `decks` until its `money` reaches 1 or its games run out. Count those."""
     _, words, seated, _ = room
@@ -106,7 +106,7 @@ def _bet(
     for kind in range(KINDS):
         for number in range(len(money)):
             present[kind] |= decks[kind, number]
-    _, last, top_cost = lanes.survey(present)
+    _, last, top_cost = lanes.extent_of(present)
     # By lane. An empty one goes on playing its last deck, for no money.
     deck, ends = np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64)
     purse, score = np.zeros(WIDTH), np.zeros(WIDTH)
