@@ -16,7 +16,7 @@ _MOST_SCORES = 1000
 _NEGLIGIBLE = 1e-12
 
 _Distributions = dict[str, dict[int, float]]
-Batch = tuple[Scores, NDArray[np.int64], Scores]  # The scores, cards drawn and chances of games.
+_Endings = tuple[Scores, NDArray[np.int64], Scores]  # The scores, cards drawn and chances of games.
 
 
 def outcomes(engine: Engine, deck: Deck, seed: int, games: range | None) -> Details:
@@ -30,32 +30,34 @@ def outcomes(engine: Engine, deck: Deck, seed: int, games: range | None) -> Deta
     return Details(metrics, _distributions(engine, _sampled(engine, deck, seed, games)))
 
 
-def _distributions(engine: Engine, batches: Iterable[Batch]) -> _Distributions:
+def _distributions(engine: Engine, chunks: Iterable[_Endings]) -> _Distributions:
     """The cards drawn in wins and losses, or else the scores."""
     if not engine.program.wins_or_loses:
-        return _scores(batches)
+        return _scores(chunks)
     if not engine.program.counts_cards:
         return {}
     won: Counter[int] = Counter()
     lost: Counter[int] = Counter()
-    for scores, drawn, chances in batches:
+    for scores, drawn, chances in chunks:
         won.update(_totals(drawn[scores != 0], chances[scores != 0]))
         lost.update(_totals(drawn[scores == 0], chances[scores == 0]))
     named = {"cards_drawn_won": _shares(won), "cards_drawn_lost": _shares(lost)}
     return {name: shares for name, shares in named.items() if shares}
 
 
-def _scores(batches: Iterable[Batch]) -> _Distributions:
+def _scores(chunks: Iterable[_Endings]) -> _Distributions:
     """Only a few whole numbers make a distribution."""
     totals: Counter[int] = Counter()
-    for scores, _, chances in batches:
-        if (scores != scores.round()).any() or len(totals) > _MOST_SCORES:
+    for scores, _, chances in chunks:
+        if (scores != scores.round()).any():
             return {}
         totals.update(_totals(scores, chances))
+        if len(_shares(totals)) > _MOST_SCORES:
+            return {}
     return {"score": _shares(totals)}
 
 
-def _exact(engine: Engine, chain: Chain) -> Iterable[Batch]:
+def _exact(engine: Engine, chain: Chain) -> Iterable[_Endings]:
     visits, endings = count_visits(chain)
     if engine.program.wins_or_loses:
         drawn, won = np.divmod(np.arange(endings.size), 2)
@@ -65,7 +67,7 @@ def _exact(engine: Engine, chain: Chain) -> Iterable[Batch]:
     yield chain.scores[ends], np.zeros(0, np.int64), visits[ends]
 
 
-def _sampled(engine: Engine, deck: Deck, seed: int, games: range) -> Iterable[Batch]:
+def _sampled(engine: Engine, deck: Deck, seed: int, games: range) -> Iterable[_Endings]:
     for start in range(0, len(games), CHUNK):
         scores, drawn = engine.sample(deck, seed, games[start : start + CHUNK])
         yield scores, drawn, np.ones(len(scores))

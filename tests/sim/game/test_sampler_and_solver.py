@@ -102,6 +102,18 @@ def test_best_play_never_stalls_even_when_every_ending_is_bad():
     assert outcomes(best, deck, 0, None).distributions["score"] == {-2: 0.5, -1: 0.5}
 
 
+@pytest.mark.parametrize("games", [None, range(20_000)])
+def test_over_a_thousand_different_scores_make_no_distribution(games):
+    @rules(cards=list("abcdef"), hand=12)
+    def numbered_hands(game, scores=997):
+        number = sum(game.hand[card] * 13**place for place, card in enumerate(game.cards))
+        return game.end(number % scores)
+
+    deck = np.full(6, 10)
+    assert len(outcomes(engine(numbered_hands), deck, 0, games).distributions["score"]) > 800
+    assert outcomes(engine(numbered_hands, scores=10**6), deck, 0, games).distributions == {}
+
+
 def test_best_play_does_not_see_the_order_of_the_library():
     @rules(cards=["red", "black"], hand=0, state={"guess": 0})
     def guess(game):
