@@ -66,14 +66,7 @@ def stored_request(stored: StoredRun) -> Request:
 
 def stored_result(stored: StoredRun) -> Result:
     _refuse_comparison(stored)
-    return stored.read(result_file(stored), Result.model_validate)
-
-
-def result_file(stored: StoredRun) -> str:
-    name = "result.json" if stored.finished else "unfinished.json"
-    if not (stored.folder / name).exists():
-        raise InputError(f"Run {stored.id} has no result yet. Go on: deckopt resume {stored.id}")
-    return name
+    return stored.read_result(Result.model_validate)
 
 
 def _refuse_comparison(stored: StoredRun) -> None:

@@ -37,6 +37,7 @@ class Prepared(NamedTuple):
 
 
 Prepare = Callable[[int], Prepared]  # From the number of a point.
+Winner = tuple[dict[str, int], float]  # The best deck at a point, and its score there.
 Advise = Callable[[Ranking], Advice]
 
 
@@ -44,7 +45,7 @@ class Across(NamedTuple):
     """How a sweep ends in one ranking."""
 
     name: str
-    prepare: Callable[[list[tuple[dict[str, int], float]]], Prepared]  # From each point's best.
+    prepare: Callable[[list[Winner]], Prepared]
 
 
 class Run:
@@ -74,9 +75,9 @@ class Run:
         store: bool = True,
     ) -> Result:
         about = self._request.model_dump(include={"title", "command", "seed"})
+        about["python_objects"] = not self._can_resume
         stored = None
         try:
-            about["python_objects"] = not self._can_resume
             stored = create_run(about, self._request.to_dict()) if store else None
         except OSError as error:
             self._notes.append(not_stored(error))
@@ -135,11 +136,9 @@ class Run:
         self._schedule.start(first)
         for number in range(first, count):
             if number > first and self._schedule.is_over:
-                again = (
-                    f" `deckopt resume {self._stored.id}` goes on."
-                    if self._resumes and self._stored
-                    else ""
-                )
+                again = ""
+                if self._resumes and self._stored:
+                    again = f" `deckopt resume {self._stored.id}` goes on."
                 self._notes.append(
                     f"Time ran out after {number:,} of the {count:,} points. "
                     f"Give it more time, or sweep fewer.{again}"
@@ -168,7 +167,7 @@ class Run:
                 self._rankings = [found]
                 self._notes += notes
             elif len(points) > 1 and request.decks is None:
-                self._rankings, notes = sweep.visit()
+                self._rankings, notes = sweep.try_winners()
                 self._notes += notes
         except Stopped:
             raise KeyboardInterrupt from None  # What it salvaged is no point of the sweep.
@@ -178,7 +177,7 @@ class Run:
         step = f"Point {done + 1} of {count}" if done < count else "The step after the last point"
         self._notes.append(f"{step} failed: {str(error) or repr(error)}")
         self._result(False)
-        if self._stored and (self._stored.folder / "unfinished.json").exists():
+        if self._stored and self._stored.has_result:
             kept = (
                 f"The points before it are kept ({done} of {count}). "
                 f"To show or export them: deckopt report {self._stored.id}"
@@ -222,12 +221,10 @@ class Run:
         request, (plan, start, notes, if_local, _) = self._request, self._prepare(number)
         self._notes += notes
         label = f"{self._stored.id if self._stored else request.title}, point {number + 1}"
+        plan = dataclasses.replace(plan, label=label, seconds=self._schedule.seconds(number))
         with blaming(request.name, request.points[number][0]):
             ranking = run_job(
-                partial(
-                    start,
-                    dataclasses.replace(plan, label=label, seconds=self._schedule.seconds(number)),
-                ),
+                partial(start, plan),
                 pool,
                 title=request.title,
                 listener=listener and partial(self._report, listener),
@@ -269,10 +266,9 @@ class Run:
         if stored is None:
             return result
         try:
-            stored.write("result.json" if finished else "unfinished.json", result.to_dict())
+            stored.write_result(result.to_dict(), finished)
             if finished:
                 self._journal.discard()
-                (stored.folder / "unfinished.json").unlink(missing_ok=True)
         except OSError as error:
             return result.model_copy(update={"notes": [*result.notes, not_stored(error)]})
         return result

@@ -21,6 +21,7 @@ from deckopt.errors import InputError, suggest
 T = TypeVar("T")
 
 FORMAT = 1
+_RESULT, _UNFINISHED = "result.json", "unfinished.json"
 _NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 
 
@@ -34,7 +35,11 @@ class StoredRun:
 
     @property
     def finished(self) -> bool:
-        return (self.folder / "result.json").exists()
+        return (self.folder / _RESULT).exists()
+
+    @property
+    def has_result(self) -> bool:
+        return self.finished or (self.folder / _UNFINISHED).exists()
 
     @property
     def is_comparison(self) -> bool:
@@ -59,6 +64,22 @@ class StoredRun:
     def write(self, name: str, content: dict[str, Any]) -> None:
         with files.replacing(self.folder / name) as scratch:
             scratch.write_text(json.dumps(content, default=str), encoding="utf-8")
+
+    def read_result(self, parse: Callable[[dict[str, Any]], T]) -> T:
+        """The final result, or else the best so far."""
+        if not self.has_result:
+            raise InputError(f"Run {self.id} has no result yet. Go on: deckopt resume {self.id}")
+        return self.read(_RESULT if self.finished else _UNFINISHED, parse)
+
+    def write_result(self, content: dict[str, Any], finished: bool) -> None:
+        self.write(_RESULT if finished else _UNFINISHED, content)
+        if finished:
+            self.delete(_UNFINISHED)
+
+    def delete(self, name: str) -> None:
+        """For a file that is no longer needed, and does no harm if it stays."""
+        with suppress(OSError):
+            (self.folder / name).unlink()
 
     def damaged(self, name: str) -> InputError:
         return InputError(
@@ -133,7 +154,8 @@ def find_run(name: str) -> StoredRun:
         raise InputError(f"No run is stored in {_runs_folder()}. Start one with `deckopt run`.")
     if name == "last":
         # A script that runs a study and then compares searchers still means the study.
-        return runs[max(runs, key=lambda each: (not runs[each].is_comparison, each))]
+        searches = (run for run in reversed(runs.values()) if not run.is_comparison)
+        return next(searches, runs[max(runs)])
     if name not in runs:
         raise InputError(
             f'There is no run "{name}". {suggest(name, [*list(runs)[-3:], "last"])} '

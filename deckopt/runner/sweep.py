@@ -21,7 +21,7 @@ from deckopt.stats.standings import ALPHA, gaps_behind_first
 _MOST_POINTS = 50  # Whose winners are tried at each other's points.
 _SAMPLING_SECONDS = 2.0  # Of one core, for all the points together.
 
-Deck = dict[str, int]
+Counts = dict[str, int]
 
 
 class Sweep:
@@ -36,10 +36,12 @@ class Sweep:
     ) -> None:
         self._points, self._plan_of, self._listener = points, plan_of, listener
         self._schedule = schedule
-        self._run = partial(run_job, workers=workers, title=title, listener=listener and self._tell)
+        self._run = partial(
+            run_job, workers=workers, title=title, listener=listener and self._report
+        )
 
-    def visit(self) -> tuple[list[Ranking], list[str]]:
-        """The points with `at_points`, and notes."""
+    def try_winners(self) -> tuple[list[Ranking], list[str]]:
+        """The points, each with how its winner does at the others (`at_points`); and notes."""
         points = list(self._points)
         if len(points) > _MOST_POINTS:
             return points, []
@@ -80,7 +82,7 @@ class Sweep:
         }
         return found.model_copy(update=changes), notes
 
-    def _visit(self, decks: Sequence[Deck]) -> list[list[Showing]] | None:
+    def _visit(self, decks: Sequence[Counts]) -> list[list[Showing]] | None:
         """For each deck, its showings at the points where it is legal. None if time ran out."""
         columns = []
         for number, host in enumerate(self._points):
@@ -95,7 +97,7 @@ class Sweep:
             columns.append(column)
         return [list(filter(None, row)) for row in zip(*columns, strict=True)]
 
-    def _tell(self, progress: Progress) -> None:
+    def _report(self, progress: Progress) -> None:
         assert self._listener
         changes = {
             "detail": f"{progress.detail}; the whole sweep",
@@ -114,7 +116,7 @@ class Visit(Job[list[Showing | None] | None]):
     """
 
     def __init__(
-        self, decks: Sequence[Deck], host: Ranking, points: int, plan: Plan, meter: Meter
+        self, decks: Sequence[Counts], host: Ranking, points: int, plan: Plan, meter: Meter
     ) -> None:
         self.meter, self.stage = meter, "measuring"
         self._host, self._points, self._plan = host, points, plan
@@ -150,7 +152,7 @@ class Visit(Job[list[Showing | None] | None]):
         }
         return [showings[deck] if deck else None for deck in self._visitors]
 
-    def _key(self, deck: Deck) -> Key | None:
+    def _key(self, deck: Counts) -> Key | None:
         space = self._plan.space
         counts = tuple(deck.get(card, 0) for card in space.cards)
         is_winner = counts == tuple(self._host.ranking[0].deck.values())

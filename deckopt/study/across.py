@@ -9,13 +9,11 @@ from deckopt.objectives.derived import Largest, Mean, Shortfall, derive
 from deckopt.objectives.objective import Objective, sign_of
 from deckopt.runner.goal import Figure, Goal
 from deckopt.runner.request import Request
-from deckopt.runner.run import Prepared
+from deckopt.runner.run import Prepared, Winner
 from deckopt.runner.scorer import Purpose, derive_seed
 from deckopt.study.goal import read_section
 from deckopt.study.point import Context, Point
 from deckopt.study.prepare import prepare_point
-
-Winner = tuple[dict[str, int], float]  # The best deck at a point, and its score there.
 
 _MOST_POINTS = 100
 _SEARCH_SHARE = 0.8  # Of the time after the points. The rest tries the winner at each of them.
@@ -47,7 +45,7 @@ def check_across(request: Request) -> str | None:
 
 
 def overall_point(request: Request, context: Context, winners: Sequence[Winner]) -> Point:
-    """Requirements must hold at every point, and the aims of a front are means over them."""
+    """Requirements must hold at every point, and the criteria of a front are means over them."""
     points = [Point(table, context, request.decks) for _, table in request.points]
     overall, objectives = copy.copy(points[0]), [point.objective for point in points]
     setup, is_worst = objectives[0].setup, overall.goal_section.across == "worst"
@@ -63,9 +61,9 @@ def overall_point(request: Request, context: Context, winners: Sequence[Winner])
         direction = setup.direction or objectives[0].direction
         overall.objective = derive(Mean, setup, direction, sources=objectives)
     goals = [point.whole_goal for point in points]
-    aims = tuple(_mean_figure(each) for each in zip(*(goal.pareto for goal in goals), strict=True))
+    criteria = tuple(map(_mean_figure, zip(*(goal.pareto for goal in goals), strict=True)))
     requirements = tuple(each for goal in goals for each in goal.requirements)
-    overall.goal = Goal(requirements, aims, is_worst)
+    overall.goal = Goal(requirements, criteria, is_worst)
     overall.seconds = overall.seconds and overall.seconds * len(points) * _SEARCH_SHARE
     if request.decks is None:  # The winners were picked on the usual games.
         overall.seed = derive_seed(request.seed, Purpose.ACROSS)

@@ -1,8 +1,9 @@
 """A comparison on one study or on several, kept in the store as it goes."""
 
+import math
 import time
-from collections.abc import Sequence
-from contextlib import closing, nullcontext, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, nullcontext
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from pydantic_core import PydanticSerializationError
 from deckopt.errors import InputError, blaming
 from deckopt.results import Comparison, Interrupted, Listener, Progress, Standing, Tournament
 from deckopt.runner.evaluator import Searcher
-from deckopt.runner.request import Request, result_file
+from deckopt.runner.request import Request
 from deckopt.runner.run import not_stored, versions
 from deckopt.runner.runner import Stopped, run_job
 from deckopt.runner.store import StoredRun, create_run
@@ -68,7 +69,7 @@ class ComparisonRun:
             )
         self._stored: StoredRun | None = None
         self._notes: list[str] = []
-        self._saved = -np.inf
+        self._saved = -math.inf
 
     def start(
         self,
@@ -155,17 +156,16 @@ class ComparisonRun:
 
     def _save(self) -> None:
         ledgers = _Ledgers(studies=[contest.ledger for contest in self._contests])
-        self._write(_LEDGERS, ledgers.model_dump(mode="json"))
+        self._keep(lambda stored: stored.write(_LEDGERS, ledgers.model_dump(mode="json")))
         self._saved = time.monotonic()
 
-    def _write(self, name: str, content: dict[str, Any]) -> bool:
+    def _keep(self, write: Callable[[StoredRun], None]) -> None:
+        """Trouble with the store never stops the comparison: it goes in the notes."""
         try:
             if self._stored:
-                self._stored.write(name, content)
+                write(self._stored)
         except OSError as error:
             self._notes += [not_stored(error)] * (not_stored(error) not in self._notes)
-            return False
-        return self._stored is not None
 
     def _outcome(self, found: list[Comparison], finished: bool) -> Comparison | Tournament:
         stored = self._stored
@@ -175,11 +175,9 @@ class ComparisonRun:
             notes = [*plain.notes, *self._notes]
             return plain.model_copy(update={"run": stored and stored.id, "notes": notes})
 
-        is_kept = self._write("result.json" if finished else "unfinished.json", noted().to_dict())
-        if stored and finished and is_kept:
-            for name in (_LEDGERS, "unfinished.json"):
-                with suppress(OSError):
-                    (stored.folder / name).unlink()
+        self._keep(lambda stored: stored.write_result(noted().to_dict(), finished))
+        if stored and stored.finished:
+            stored.delete(_LEDGERS)
         return noted()
 
     def _tournament(self, found: list[Comparison], finished: bool) -> Tournament:
@@ -244,4 +242,4 @@ def stored_outcome(stored: StoredRun) -> Comparison | Tournament:
     def parse(content: dict[str, Any]) -> Comparison | Tournament:
         return (Tournament if "studies" in content else Comparison).model_validate(content)
 
-    return stored.read(result_file(stored), parse)
+    return stored.read_result(parse)

@@ -163,6 +163,13 @@ def test_an_unreadable_run_is_explained(cli, toy_file, file, content, message):
     assert cli("remove", run).returncode == 0
 
 
+@pytest.mark.parametrize("content", ['{"format": 99}', ""])
+def test_an_unreadable_older_run_does_not_hide_the_last(toy_file, content):
+    older, last = (deckopt.run(toy_file).run for _ in range(2))
+    (store.find_run(older).folder / "run.json").write_text(content)
+    assert deckopt.load_run("last").run == last
+
+
 def test_a_home_that_cannot_be_written_does_not_cost_the_result(cli, toy_file, monkeypatch):
     monkeypatch.setenv("DECKOPT_HOME", str(toy_file / "below a file"))
     done = cli("run", toy_file)
