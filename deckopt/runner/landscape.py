@@ -8,23 +8,21 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from deckopt.objectives.objective import Objective
 from deckopt.results import Counting
-from deckopt.runner.goal import Goal, Readings
+from deckopt.runner.goal import Readings
 from deckopt.runner.meter import Meter
 from deckopt.runner.plan import Plan
-from deckopt.runner.scorer import Key, Scorer, exact_figures, keys
+from deckopt.runner.scorer import Key, Pass, Scorer, decks_a_part, exact_figures, keys
 from deckopt.runner.workers import Task
 from deckopt.space import DeckSpace
-from deckopt.stats.estimates import Estimates, Floats
+from deckopt.stats.estimates import Floats
 from deckopt.stats.standings import ROUNDING
 
 STEPS = (0.1, 0.25, 0.5, 1.0, 2.0, 5.0)  # Multiples of the margin, within which decks are counted.
-_TASK_SECONDS, _MOST_A_TASK = 0.06, 65_536
 _EXPANDED_AT_ONCE = 32
 _CANDIDATES = 3  # For the best deck at a count, where the scores are sampled.
 _FOR_NOISE = 50  # The highest decks, whose errors stand for all.
@@ -61,33 +59,19 @@ def count_within(scores: Iterable[float], best: float, margin: float) -> int:
     return sum(score >= floor(best, margin) for score in scores)
 
 
-class _Pass(NamedTuple):
-    objective: Objective
-    goal: Goal
-    measured: Objective
-    space: DeckSpace
-
-
 def survey(plan: Plan, meter: Meter, height: float, margin: Margin) -> Landscape:
     """Scores every deck exactly. `height` is the best score known."""
-    space, kinds = plan.space, len(plan.space.cards)
-    subject = _Pass(plan.objective, plan.goal, plan.measured, space)
-    seconds = subject.measured.exact_seconds
-    each = max((seconds(2000) - seconds(1000)) / 1000, 1e-9)
-    size = int(np.clip(_TASK_SECONDS / each, 1, _MOST_A_TASK)) if math.isfinite(each) else 1
+    space = plan.space
+    subject = Pass(plan.objective, plan.goal, plan.measured, space)
     floors = np.array([floor(height, step * margin(height)) for step in STEPS])
-    # At [column, count], a score and then its deck.
-    ridges, counts = (
-        np.full((kinds, space.most.max() + 1, 1 + kinds), -np.inf),
-        np.zeros(len(STEPS)),
-    )
+    ridges, counts = _no_ridges(space), np.zeros(len(STEPS))
 
     def absorb(task: Task, found: Any) -> None:
         is_higher = found[0][..., 0] > ridges[..., 0]
         ridges[is_higher] = found[0][is_higher]
         counts[...] += found[1]
 
-    parts = space.parts(size)
+    parts = space.parts(decks_a_part(subject.measured))
     tasks = (Task(_survey_part, subject, (part, floors), decks=len(part)) for part in parts)
     meter.fold(b"survey", tasks, counts, absorb)
     top = ridges[0, ridges[0, :, 0].argmax()]
@@ -98,13 +82,17 @@ def survey(plan: Plan, meter: Meter, height: float, margin: Margin) -> Landscape
     return Landscape(tuple(top[1:].astype(int).tolist()), found, within, "exact", space.count, True)
 
 
-def _survey_part(subject: _Pass, part: range, floors: Floats) -> tuple[Floats, Floats]:
-    decks, kinds = subject.space.chunk(part), len(subject.space.cards)
-    ridges = np.full((kinds, subject.space.most.max() + 1, 1 + kinds), -np.inf)
+def _no_ridges(space: DeckSpace) -> Floats:
+    """At [column, count] there is room for a score, and then its deck."""
+    kinds = len(space.cards)
+    return np.full((kinds, space.most.max() + 1, 1 + kinds), -np.inf)
+
+
+def _survey_part(subject: Pass, part: range, floors: Floats) -> tuple[Floats, Floats]:
+    decks, ridges = subject.space.chunk(part), _no_ridges(subject.space)
     if not len(decks):
         return ridges, 0 * floors
-    columns = [*map(Estimates.exact, exact_figures(subject.measured, decks).T)]
-    scores = heights(Readings(subject.goal, subject.objective, columns))
+    scores = heights(subject.read(exact_figures(subject.measured, decks)))
     for ridge, counts in zip(ridges, np.ascontiguousarray(decks.T), strict=True):
         highest = np.full(len(ridge), -np.inf)
         np.maximum.at(highest, counts, scores)
@@ -172,16 +160,16 @@ class Explorer:
 
         True if a walk had to stop while it was still within the margin.
         """
-        walks = [(k, self._best[k], way) for k in self._space.free.tolist() for way in (1, -1)]
+        walks = [(k, self._best[k], sign) for k in self._space.free.tolist() for sign in (1, -1)]
         while walks and len(self._heights) < _PROFILES_SHARE * self._most:
-            column, count, way = walks.pop(0)
-            self._step(column, count, count + way)
-            if (column, count + way) not in self._ridges:
+            column, count, sign = walks.pop(0)
+            self._try_swaps(column, count, count + sign)
+            if (column, count + sign) not in self._ridges:
                 continue
-            deck = self._climb(column, count + way)
+            deck = self._climb(column, count + sign)
             top = self._heights[self._best]
             if self._heights[deck] >= floor(top, STEPS[-1] * margin(top)):
-                walks.append((column, count + way, way))
+                walks.append((column, count + sign, sign))
         top = self._heights[self._best]
         ends = (self._heights[self._ridges[column, count]] for column, count, _ in walks)
         return any(end >= floor(top, margin(top)) for end in ends)
@@ -190,12 +178,13 @@ class Explorer:
         """The best deck that can be reached with that count fixed."""
         while len(self._heights) < _PROFILES_SHARE * self._most:
             before = self._ridges[column, count]
-            self._step(column, count, count)
+            self._try_swaps(column, count, count)
             if self._ridges[column, count] == before:
                 break
         return self._ridges[column, count]
 
-    def _step(self, column: int, count: int, to: int) -> None:
+    def _try_swaps(self, column: int, count: int, to: int) -> None:
+        """Of the best deck at that count, those that leave it with `to` copies."""
         around = self._around(self._ridges[column, count])
         self._score([deck for deck in around if deck[column] == to])
 
@@ -210,10 +199,8 @@ class Explorer:
                     around |= dict.fromkeys(self._around(heapq.heappop(queue)[1]))
             if not around:
                 return True
-            new, room = (
-                [d for d in around if d not in self._heights],
-                self._most - len(self._heights),
-            )
+            new = [deck for deck in around if deck not in self._heights]
+            room = self._most - len(self._heights)
             self._score(new[: max(room, 0)])
             if len(new) > room:
                 return False

@@ -27,6 +27,7 @@ Key = tuple[int, ...]  # A deck that can be hashed.
 # objective too slow to keep it, brings in a measured pace.
 _TASK_SECONDS = 0.015
 _PASS_TASKS = 4  # A pass over a space has longer tasks: listing decks costs, and holds the lock.
+_LARGEST_PART = 65_536
 _DECKS_A_STEP = 256
 _FILING_SECONDS = 0.2
 _BEST = 1e305  # Gaps and intervals need room above a score. A bad one may be a penalty of any size.
@@ -137,7 +138,9 @@ class Scorer:
 
     def score_space(self, space: DeckSpace, keep: int) -> None:
         """Score every deck exactly, and file the best `keep`, or else the goal's front."""
-        goal, width, is_front = self._goal, self._width, self._goal.pareto and keep < space.count
+        goal, width = self._goal, self._width
+        subject = Pass(self._own, goal, self.objective, space)
+        is_front = bool(goal.pareto) and keep < space.count
         room = min(MOST_ON_FRONT, space.count) if is_front else keep
         best = np.full((room, width + len(space.cards)), -np.inf)  # Rows of figures and counts.
 
@@ -146,18 +149,18 @@ class Scorer:
                 return
             old = best[best[:, 0] > -np.inf]
             both = np.concatenate([old, rows])
-            chosen = _choose(subject, both[:, :width], keep)[:room]
+            chosen = _choose(subject, both[:, :width], keep, is_front)[:room]
             best[: len(chosen)], best[len(chosen) :] = both[chosen], -np.inf
             file(both[chosen[chosen >= len(old)]])  # Now, for the dashboard.
 
         def file(rows: Floats) -> None:
             self._file(keys(rows[:, width:].astype(np.int64)), 0, rows[:, :width])
 
-        subject = _Pass(self._own, goal, self.objective, space, bool(is_front))
-        together = self._exact_decks_a_task()
-        slow = together == 1 and self._meter.deadline < np.inf
-        parts = space.parts(1 if slow else min(_PASS_TASKS * together, 65_536))
-        tasks = (Task(_best_of_part, subject, (part, keep), decks=len(part)) for part in parts)
+        slow = self._exact_decks_a_task() == 1 and self._meter.deadline < np.inf
+        parts = space.parts(1 if slow else decks_a_part(self.objective, self._meter.pace))
+        tasks = (
+            Task(_best_of_part, subject, (part, keep, is_front), decks=len(part)) for part in parts
+        )
         try:
             self._meter.fold(b"space", tasks, best, absorb)
         finally:
@@ -226,9 +229,7 @@ class Scorer:
                 self.latest[deck] = mean, se
 
     def _exact_decks_a_task(self) -> int:
-        seconds = self.objective.exact_seconds
-        each = self._meter.pace or (seconds(2000) - seconds(1000)) / 1000
-        return max(int(_TASK_SECONDS / max(each, 1e-9)), 1) if np.isfinite(each) else 1
+        return _decks_a_task(self.objective, self._meter.pace)
 
     def _games_a_task(self) -> int:
         if self._meter.pace:
@@ -253,6 +254,17 @@ class Scorer:
                 part = games[start : start + size]
                 arguments = rows, decks[rows], seed, part
                 yield Task(_sample, self.objective, arguments, games=len(part) * len(decks[rows]))
+
+
+def decks_a_part(objective: Objective, pace: float = 0.0) -> int:
+    """For one task of an exact pass over a space."""
+    return min(_PASS_TASKS * _decks_a_task(objective, pace), _LARGEST_PART)
+
+
+def _decks_a_task(objective: Objective, pace: float) -> int:
+    """To score exactly. The objective's formula is read where its start-up no longer counts."""
+    each = pace or (objective.exact_seconds(2000) - objective.exact_seconds(1000)) / 1000
+    return max(int(_TASK_SECONDS / max(each, 1e-9)), 1) if np.isfinite(each) else 1
 
 
 def exact_figures(objective: Objective, decks: Decks) -> Floats:
@@ -280,29 +292,32 @@ def _has_no_games(whole: Objective, figure: Objective) -> bool:
     return figure is not whole and not figure.games_per_second()
 
 
-class _Pass(NamedTuple):
-    """What the tasks of a pass over a space have in common."""
+class Pass(NamedTuple):
+    """What the tasks of an exact pass over a space have in common."""
 
     objective: Objective
     goal: Goal
-    measured: Objective
+    measured: Objective  # `goal.measured(objective)`
     space: DeckSpace
-    is_front: bool
+
+    def read(self, figures: Floats) -> Readings:
+        """From rows of `exact_figures`."""
+        return Readings(self.goal, self.objective, [*map(Estimates.exact, figures.T)])
 
 
-def _best_of_part(subject: _Pass, part: range, keep: int) -> Floats:
+def _best_of_part(subject: Pass, part: range, keep: int, is_front: bool) -> Floats:
     decks = subject.space.chunk(part)
     if not len(decks):
         return np.empty((0, len(members(subject.measured)) + decks.shape[1]))
     figures = exact_figures(subject.measured, decks)
-    chosen = _choose(subject, figures, keep)
+    chosen = _choose(subject, figures, keep, is_front)
     return np.column_stack([figures[chosen], decks[chosen]])
 
 
-def _choose(subject: _Pass, figures: Floats, keep: int) -> Integers:
+def _choose(subject: Pass, figures: Floats, keep: int, is_front: bool) -> Integers:
     """The rows of the best exact figures, or of their front. Of equals, the first come first."""
-    readings = Readings(subject.goal, subject.objective, [*map(Estimates.exact, figures.T)])
-    if subject.is_front and len(rows := np.flatnonzero(~readings.fails())):
+    readings = subject.read(figures)
+    if is_front and len(rows := np.flatnonzero(~readings.fails())):
         return rows[front(readings.means[rows], keep)]
     merit, rank = readings.merit.mean, min(keep, len(figures))
     good = np.flatnonzero(merit >= np.partition(merit, -rank)[-rank]) if rank else np.arange(0)
