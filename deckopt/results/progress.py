@@ -5,13 +5,8 @@ from typing import Literal
 
 from deckopt.document import Surface, Table
 from deckopt.results.comparisons import Comparison, Tournament
-from deckopt.results.rankings import (
-    Result,
-)
-from deckopt.results.records import (
-    Measure,
-    Record,
-)
+from deckopt.results.rankings import Result
+from deckopt.results.records import Measure, Record
 
 Stage = Literal[
     "compiling", "playing", "searching", "confirming", "measuring", "comparing", "rescoring"

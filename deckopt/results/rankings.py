@@ -39,7 +39,7 @@ class RankedDeck(Record):
     legal: bool = True  # A search ranks an illegal baseline last, whatever its gap.
     metric_intervals: dict[str, tuple[float, float]] = Field(default_factory=dict)  # The goal's.
     meets: Literal["yes", "no", "unsure"] | None = None  # The goal's requirements, if it has any.
-    beaten_by: int | None = None  # The rank of a deck that is ahead in every aim of the front.
+    beaten_by: int | None = None  # The rank of a deck that is ahead in every criterion.
 
 
 class Hilltop(Record):

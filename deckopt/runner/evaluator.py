@@ -50,7 +50,7 @@ class Evaluator:
         legal = plan.baseline is not None and plan.space.allows(np.array(plan.baseline))
         self.baseline: Deck | None = np.array(plan.baseline) if legal else None
         # The names of what a front trades off, and the bounds that a deck must keep to. See `read`.
-        self.aims: tuple[str, ...] = ("score", *(aim.name for aim in plan.goal.pareto))
+        self.criteria: tuple[str, ...] = ("score", *(each.name for each in plan.goal.pareto))
         self.requirements: tuple[str, ...] = tuple(each.text for each in plan.goal.requirements)
 
         self.plan = plan
@@ -104,10 +104,10 @@ class Evaluator:
             ) from None
 
     def read(self, decks: ArrayLike, games: int = 1000) -> Readings:
-        """Like `score`, at the same cost, with every aim and requirement of the goal.
+        """Like `score`, at the same cost, with every criterion and requirement of the goal.
 
-        `means` has a column for each of `aims`, where higher is better, and `slack` one for each
-        of `requirements`, where a deck fails below zero. Both have a row for each deck.
+        `means` has a column for each of `criteria`, where higher is better, and `slack` one for
+        each of `requirements`, where a deck fails below zero. Both have a row for each deck.
         """
         self.score(decks, games)
         return self.scorer.read(keys(self._legal(decks)), 0 if self.exact else max(int(games), 2))
@@ -273,8 +273,8 @@ class Searcher(BaseModel):
 
     model_config = Objective.model_config
 
-    finds_fronts: ClassVar[bool] = False  # Whether it looks at every aim, and not the score alone.
-    spends_its_budget: ClassVar[bool] = False  # All of it, so that the time left can be told.
+    finds_fronts: ClassVar[bool] = False  # Whether it follows every criterion, not just the score.
+    spends_its_budget: ClassVar[bool] = False  # All of it, so that the time left is known.
 
     def check(self, plan: Plan) -> None:
         """Raise `InputError` if the search cannot be done. `plan` is `Evaluator.plan`."""

@@ -47,7 +47,7 @@ class Requirement:
 @dataclass(frozen=True)
 class Goal:
     requirements: tuple[Requirement, ...] = ()
-    pareto: tuple[Figure, ...] = ()  # The aims of a front, after the score.
+    pareto: tuple[Figure, ...] = ()  # The criteria of a front, after the score.
     is_worst_case: bool = False  # The score is the worst of several, one for each sweep point.
 
     @property
@@ -98,15 +98,15 @@ class Readings:
         return lowest_of(self.parts)
 
     @property
-    def aims(self) -> list[Estimates]:
+    def criteria(self) -> list[Estimates]:
         """The score, then each figure of `goal.pareto`. Higher is better in all."""
         others = zip(self.goal.pareto, self.figures, strict=False)
-        return [self.score, *(each if aim.sign > 0 else -each for aim, each in others)]
+        return [self.score, *(each if figure.sign > 0 else -each for figure, each in others)]
 
     @property
     def means(self) -> Floats:
-        """A row for each deck, a column for each aim."""
-        return np.column_stack([aim.mean for aim in self.aims])
+        """A row for each deck, a column for each criterion."""
+        return np.column_stack([each.mean for each in self.criteria])
 
     @property
     def slack(self) -> Floats:
@@ -131,26 +131,28 @@ class Readings:
         return np.asarray((self.slack_range(alpha)[1] < 0).any(axis=1))
 
     def beaten_by(self, rivals: Self, alpha: float = BEAT_ALPHA) -> Flags:
-        """At [r, d], whether rival r is shown to be no worse than deck d in any aim, and better."""
+        """At [r, d], whether rival r is shown to dominate deck d."""
         if not len(self) or not len(rivals):
             return np.zeros((len(rivals), len(self)), bool)
-        return fronts.beats(rivals.aims, self.aims, rivals._swings, alpha)
+        return fronts.beats(rivals.criteria, self.criteria, rivals._swings, alpha)
 
     def could_be_beaten(self, alpha: float = BEAT_ALPHA) -> Flags:
-        """Which decks are not shown to be better than, or equal to, each other one in some aim."""
-        return np.asarray(fronts.could_beat(self.aims, self._swings, alpha).any(axis=0))
+        """Which decks are not shown to be safe from domination by another of these."""
+        return np.asarray(fronts.could_beat(self.criteria, self._swings, alpha).any(axis=0))
 
     @property
     def _swings(self) -> list[float]:
-        if not any(aim.games.any() for aim in self.aims):
-            return [0.0] * len(self.aims)
+        if not any(each.games.any() for each in self.criteria):
+            return [0.0] * len(self.criteria)
 
         from deckopt.stats import intervals  # Here, since exact runs do without scipy.
 
-        objectives = [self.objective, *(aim.objective for aim in self.goal.pareto)]
-        defined = [aim[np.flatnonzero(is_defined(aim.mean))] for aim in self.aims]
-        pairs = zip(defined, objectives, strict=True)
-        return [intervals.swing(aim, each.probability) if len(aim) else 0.0 for aim, each in pairs]
+        objectives = [self.objective, *(each.objective for each in self.goal.pareto)]
+        defined = [each[np.flatnonzero(is_defined(each.mean))] for each in self.criteria]
+        return [
+            intervals.swing(found, objective.probability) if len(found) else 0.0
+            for found, objective in zip(defined, objectives, strict=True)
+        ]
 
     @property
     def merit(self) -> Estimates:

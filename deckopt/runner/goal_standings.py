@@ -26,7 +26,7 @@ class Judgement:
     standings: Standings
     meets: Flags
     fails: Flags  # A deck that does neither is too close to a bound to tell.
-    beaten_by: Integers  # The row of a deck that beats it in every aim, or -1.
+    beaten_by: Integers  # The row of a deck that beats it in every criterion, or -1.
     could_be_beaten: Flags
 
 
@@ -40,9 +40,9 @@ def judge(plan: Plan, readings: Readings, legal: Flags) -> Judgement:
     if goal.pareto and eligible.any():
         beaten_by = _beaten_by(readings, np.flatnonzero(eligible), alpha)
         eligible &= beaten_by < 0
-        if not is_exact(readings):
+        if not _are_exact(readings):
             could[eligible] = readings[np.flatnonzero(eligible)].could_be_beaten(alpha)
-    if is_exact(readings):
+    if _are_exact(readings):
         standings = exact_standings(readings.score, eligible, plan.sign)
     else:
         standings = worst_standings(readings.parts, eligible, plan.sign, plan.objective.probability)
@@ -61,7 +61,7 @@ def _beaten_by(readings: Readings, rivals: Integers, alpha: float) -> Integers:
     return found
 
 
-def is_exact(readings: Readings) -> bool:
+def _are_exact(readings: Readings) -> bool:
     return not readings.score.games.any()
 
 
@@ -124,7 +124,7 @@ def _columns(readings: Readings) -> dict[str, Floats]:
     for figure, found in zip(goal.figures, readings.figures, strict=True):
         name, new = figure.name, np.array([found.mean, *interval(found, figure, alpha)])
         old = columns.setdefault(name, new)
-        if all(aim.name != name for aim in goal.pareto):  # Over a sweep, the worst point counts.
+        if all(each.name != name for each in goal.pareto):  # Over a sweep, the worst point counts.
             columns[name] = np.where(figure.sign * (new[0] - old[0]) < 0, new, old)
         if figure.spelling:
             columns[figure.spelling] = new

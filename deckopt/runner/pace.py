@@ -26,7 +26,7 @@ def measure_pace(
 ) -> float:
     """The seconds for one game or exact score, or 0 if tasks of the `usual` size will do.
 
-    `trial` does that many of them. The trials grow from one, and stop as soon as they tell.
+    `trial` does that many of them. The trials grow from one, and stop once the answer is clear.
     """
     engine = is_engine(objective)
     longest = _LONGEST_TASK_SECONDS

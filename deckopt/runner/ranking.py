@@ -30,12 +30,12 @@ def measure(plan: Plan) -> Measure:
 def stated_goal(plan: Plan) -> StatedGoal:
     return StatedGoal(
         require=list(dict.fromkeys(each.text for each in plan.goal.requirements)),
-        pareto={aim.name: "max" if aim.sign > 0 else "min" for aim in plan.goal.pareto},
+        pareto={each.name: "max" if each.sign > 0 else "min" for each in plan.goal.pareto},
         across="worst" if plan.goal.is_worst_case else None,
     )
 
 
-def stand(plan: Plan, scores: Estimates, eligible: Flags) -> Standings:
+def standings_of(plan: Plan, scores: Estimates, eligible: Flags) -> Standings:
     if not scores.games.any():
         return exact_standings(scores, eligible, plan.sign)
     return sampled_standings(scores, eligible, plan.sign, plan.objective.probability)

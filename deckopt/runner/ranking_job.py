@@ -154,7 +154,7 @@ class RankingJob(Job[Ranking]):
         plan = self.plan
         games, eligible, judgement = int(scores.games.min()), self._eligible(decks), None
         if plan.goal.is_plain:
-            standings = ranking.stand(plan, scores, eligible)
+            standings = ranking.standings_of(plan, scores, eligible)
         else:
             judgement = goal_standings.judge(plan, self._scorer.read(decks, games), eligible)
             self._check_met(decks, judgement)

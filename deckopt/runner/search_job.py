@@ -22,7 +22,7 @@ from deckopt.runner.scorer import Key, Purpose, Scorer, derive_seed, keys
 from deckopt.stats.estimates import Estimates, Floats
 from deckopt.stats.standings import Flags
 
-_DETAIL_SHARE = 0.1  # Of an exact search's time limit, for the same.
+_DETAIL_SHARE = 0.1  # Of an exact search's time limit, for the side metrics.
 _REPORT_SECONDS = 5e-5  # To record, store and print one ranked deck.
 _PACE_DECKS = 16
 _GAMES_A_CONTENDER, _FEWEST_CONTENDERS = 1000, 30  # For a front.

@@ -51,7 +51,7 @@ class Sifted(NamedTuple):
     slack: float  # How far any other deck can be ahead of one of those champions.
 
 
-class _Field(NamedTuple):
+class _Subject(NamedTuple):
     """What the tasks have in common."""
 
     objective: Objective
@@ -124,7 +124,7 @@ class Sifter:
         screen = _screen(plan)
         if screen and not self._decks_a_task(max(first_games, _SCREENED_GAMES) + _SCREENED_GAMES):
             screen = None
-        self._field = _Field(plan.objective, plan.space, screen)
+        self._subject = _Subject(plan.objective, plan.space, screen)
         first = max(first_games, _SCREENED_GAMES) if screen else first_games
         self._games = [first * _GROWTH**number for number in range(_ROUNDS)]
         later = _LATER_SHARE * plan.space.count * first_games
@@ -141,7 +141,7 @@ class Sifter:
 
     def _first_round(self) -> Iterator[Floats]:
         space, games = self._plan.space, self._games[0]
-        most = games + _SCREENED_GAMES * (self._field.screen is not None)  # For one deck.
+        most = games + _SCREENED_GAMES * (self._subject.screen is not None)  # For one deck.
         if not (size := self._decks_a_task(most)):
             for decks in space.chunks(_DECKS_A_TASK.start):
                 yield self._play_slowly(decks, games)
@@ -155,7 +155,7 @@ class Sifter:
                 raise BudgetSpent("games")
             step = [first, *islice(parts, int(min(room, _TASKS_A_STEP)) - 1)]
             arguments = ((part, self._bar, self._round(games)) for part in step)
-            yield self._gather([Task(_sift_part, self._field, each) for each in arguments])
+            yield self._gather([Task(_sift_part, self._subject, each) for each in arguments])
 
     def _advance(self, number: int, survivors: Floats) -> None:
         """These have come through the round of that number."""
@@ -189,7 +189,7 @@ class Sifter:
             return
         for step in _pieces(decks, size * _TASKS_A_STEP):
             arguments = ((some, self._round(games)) for some in _pieces(step, size))
-            tasks = [Task(_sift_decks, self._field, each) for each in arguments]
+            tasks = [Task(_sift_decks, self._subject, each) for each in arguments]
             self._advance(number + 1, self._gather(tasks))
 
     def _crown(self, champion: Deck) -> None:
@@ -197,7 +197,7 @@ class Sifter:
 
         self._champions.append(champion)
         self._bar = -math.inf
-        if self._field.screen:
+        if self._subject.screen:
             speed = self._plan.objective.games_per_second()
             games = int(max(min(speed * _BAR_SECONDS, self._left() / 50), 2))
             score = self._score([champion], games)
@@ -260,20 +260,22 @@ def _pieces(decks: Decks, size: int) -> Iterator[Decks]:
     return (decks[start : start + size] for start in range(0, len(decks), size))
 
 
-def _sift_part(field: _Field, part: range, bar: float, round: _Round) -> tuple[int, int, Floats]:
+def _sift_part(
+    subject: _Subject, part: range, bar: float, round: _Round
+) -> tuple[int, int, Floats]:
     """The games played, the decks listed, and the survivors."""
-    decks = listed = field.space.chunk_in_bytes(part)
+    decks = listed = subject.space.chunk_in_bytes(part)
     screened = 0
-    if field.screen:
+    if subject.screen:
         # No round has this seed, so the screen's games are not those of the survivors' next ones.
-        kept, screened = field.screen.keep(listed, round.seed + 2**32, bar, _SCREEN_ALPHA)
+        kept, screened = subject.screen.keep(listed, round.seed + 2**32, bar, _SCREEN_ALPHA)
         decks = listed[kept]
-    games, _, survivors = _sift_decks(field, decks.astype(np.int64, order="C"), round)
+    games, _, survivors = _sift_decks(subject, decks.astype(np.int64, order="C"), round)
     return screened + games, len(listed), survivors
 
 
-def _sift_decks(field: _Field, decks: Decks, round: _Round) -> tuple[int, int, Floats]:
-    objective, tables = field.objective, [np.empty((0, 2 + decks.shape[1]))]
+def _sift_decks(subject: _Subject, decks: Decks, round: _Round) -> tuple[int, int, Floats]:
+    objective, tables = subject.objective, [np.empty((0, 2 + decks.shape[1]))]
     if not len(decks):
         return 0, 0, tables[0]
     champion = sampled_scores(objective, round.champion[np.newaxis], round.seed, round.games)

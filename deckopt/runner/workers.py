@@ -66,7 +66,8 @@ class Workers:
         return future.result()
 
     def _abandon(self, futures: list[Any]) -> None:
-        if [future for future in futures if not (future.cancel() or future.done())]:
+        running = [future for future in futures if not (future.cancel() or future.done())]
+        if running:
             self.close()  # A running task cannot be stopped, but it need not hold up the next.
             self._threads = self._new_threads()
 

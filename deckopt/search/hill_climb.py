@@ -42,7 +42,7 @@ class HillClimb(Searcher):
             height = float(evaluator.score(top, games).mean[0])
             around = evaluator.score(space.neighbours(top), games).mean
             if len(around) and (around >= height - ROUNDING * abs(height)).all():
-                continue  # A plain, such as a win rate of zero, is no hilltop.
+                continue  # A plateau, such as a win rate of zero, is no hilltop.
             evaluator.hilltops[tuple(top.tolist())] += 1
             fruitless = fruitless + 1 if height in heights else 0
             heights.add(height)
@@ -51,7 +51,7 @@ class HillClimb(Searcher):
 
 
 def _worth_trying(evaluator: Evaluator, decks: Decks, height: float) -> Iterator[Deck]:
-    """Many exact scores are far quicker together, so those are sifted in batches that double."""
+    """Many exact scores are far quicker together, so those are tried in batches that double."""
     if not evaluator.exact or len(decks) < _MANY_SWAPS:
         yield from decks
         return

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import optuna
 from optuna.distributions import BaseDistribution, IntDistribution
 from optuna.samplers import BaseSampler
@@ -28,7 +29,7 @@ _SAMPLERS = {
 }
 _PACKAGES = {"cmaes": "cmaes", "gp": "torch"}  # Optuna would miss these only after some trials.
 _SLOW = {"tpe", "gp"}  # They keep no state but the trials, so a resume can skip their proposals.
-_ONE_AIM = {"cmaes"}  # Nor do they know constraints.
+_ONE_CRITERION = {"cmaes"}  # Nor do they know constraints.
 _LARGEST_GRID = 100_000
 
 
@@ -49,9 +50,9 @@ class _Trials(Searcher):
                 f'The sampler "{name}" needs the package {package}. '
                 f"Install it with `pip install {package}`, or choose another search.sampler."
             )
-        if name in _ONE_AIM and plan.goal.pareto:
+        if name in _ONE_CRITERION and plan.goal.pareto:
             raise InputError(
-                f'The sampler "{name}" has one aim, so it cannot find a front. '
+                f'The sampler "{name}" has one criterion, so it cannot find a front. '
                 'Use search.sampler = "nsga-ii".'
             )
         _sampler(name, options, plan.space, seed=0)
@@ -72,7 +73,7 @@ class _Trials(Searcher):
         def new_sampler() -> BaseSampler:
             return _sampler(name, options, space, int(evaluator.random.integers(2**32)))
 
-        signs = [plan.sign, *(aim.sign for aim in plan.goal.pareto)]
+        signs = [plan.sign, *(each.sign for each in plan.goal.pareto)]
         study = optuna.create_study(
             directions=["maximize" if sign > 0 else "minimize" for sign in signs],
             sampler=None if name in _SLOW else new_sampler(),
@@ -87,8 +88,8 @@ class _Trials(Searcher):
             wish[space.free] = [trial.params[card] for card in ranges]
             deck = space.repair(wish, evaluator.random)
             trial.set_user_attr("deck", space.named(deck))
-            aims = _measure(evaluator, deck, games, None if name in _ONE_AIM else trial)
-            done = study.tell(trial, [sign * aim for sign, aim in zip(signs, aims, strict=True)])
+            values = _measure(evaluator, deck, games, None if name in _ONE_CRITERION else trial)
+            done = study.tell(trial, np.multiply(signs, values).tolist())
             if copy:
                 copy.add_trial(done)
             if exhausted:
@@ -184,7 +185,7 @@ def _recall(
 def _measure(
     evaluator: Evaluator, deck: Deck, games: int, trial: optuna.Trial | None
 ) -> list[float]:
-    """The aims, where higher is better. Requirements are a trial's constraints, or penalties."""
+    """Each criterion, higher being better. Requirements are a trial's constraints or penalties."""
     if trial is None:
         return [float(evaluator.score(deck, games).mean[0])]
     readings = evaluator.read(deck, games)

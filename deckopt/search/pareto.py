@@ -2,7 +2,7 @@
 
 Newcomers start on few games, and go on to more only while the front is not shown to beat them and
 they are not shown to fail a requirement. Once no newcomer is left, the games of all double.
-With one aim the front is the best deck that meets the requirements.
+With one criterion the front is the best deck that meets the requirements.
 """
 
 import numpy as np
@@ -58,12 +58,12 @@ class _Race:
         for games in self.games[:-1]:
             new = self._survivors(new, self._decks, games)
         self._decks = np.concatenate([self._decks, new])
-        self._sift()
+        self._prune()
         return True
 
     def double(self) -> None:
         self.games.append(2 * self.games[-1])
-        self._sift()
+        self._prune()
 
     def neighbours(self) -> Decks:
         """Of those leading decks whose neighbours have not entered yet."""
@@ -83,7 +83,7 @@ class _Race:
     def _read(self) -> Readings:
         return self._evaluator.read(self._decks, self.games[-1])
 
-    def _sift(self) -> None:
+    def _prune(self) -> None:
         readings = self._read()
         leaders = _leaders(readings)
         kept = np.union1d(leaders, np.flatnonzero(_in_the_running(readings, readings)))

@@ -45,7 +45,7 @@ class TTest(Searcher):
                 second = evaluator.score(best, sizes[1], paired=False)
                 p_value = intervals.welch_p_value(first, second)
             if evaluator.exact or p_value < self.alpha or min(sizes) > self.most_games:
-                # A tie goes to the newcomer, so that the search can cross a plain.
+                # A tie goes to the newcomer, so that the search can cross a plateau.
                 return bool(first.mean[0] >= second.mean[0])
             for name, size in zip(names, sizes, strict=True):
                 if size == min(sizes):

@@ -30,7 +30,7 @@ _FINDING_GRACE = 0.2
 @dataclass(frozen=True)
 class Census:
     diagram: Diagram
-    is_loose: bool  # Whether the diagram also holds illegal decks, to be sifted out.
+    is_loose: bool  # Whether the diagram also holds illegal decks, to be filtered out.
     count: int
     counting: Counting
     # Where legal decks are rare: all of them if the count is exact, else those that were found.

@@ -1,4 +1,4 @@
-"""Which decks no other beats in every aim at once. Higher is better in each."""
+"""Which decks no other beats in every criterion at once. Higher is better in each."""
 
 from collections.abc import Sequence
 
@@ -57,18 +57,18 @@ def least_leads(rivals: Estimates, decks: Estimates, swing: float, alpha: float)
 def beats(
     rivals: Sequence[Estimates], decks: Sequence[Estimates], swings: Sequence[float], alpha: float
 ) -> Flags:
-    """At [r, d], whether rival r is shown to be as good as deck d in each aim, and better in one.
+    """At [r, d], whether rival r is shown to dominate deck d: never worse, and once better.
 
-    To err, the test of an aim in which the deck is truly better must err. So `alpha` is the chance
-    for one pair, however many the aims.
+    To err, the test of a criterion in which the deck is truly better must err. So `alpha` is the
+    chance for one pair, however many the criteria.
     """
-    aims = zip(rivals, decks, swings, strict=True)
-    leads = np.array([least_leads(ours, theirs, swing, alpha) for ours, theirs, swing in aims])
+    criteria = zip(rivals, decks, swings, strict=True)
+    leads = np.array([least_leads(ours, theirs, swing, alpha) for ours, theirs, swing in criteria])
     return np.asarray((leads >= 0).all(axis=0) & (leads > 0).any(axis=0))
 
 
 def could_beat(decks: Sequence[Estimates], swings: Sequence[float], alpha: float) -> Flags:
-    """At [r, d], whether deck r is shown neither to trail deck d in an aim, nor to equal it."""
+    """At [r, d], whether deck r is not shown to trail deck d in a criterion, or to equal it."""
     leads = np.array([least_leads(a, a, s, alpha) for a, s in zip(decks, swings, strict=True)])
     could = np.asarray(~(leads > 0).any(axis=0).T & leads.any(axis=0))
     np.fill_diagonal(could, False)

@@ -57,9 +57,8 @@ def mean_margin(values: Sequence[float]) -> float | None:
 def places(regrets: Floats, rounding: float) -> Floats:
     """Each searcher's rank on each seed, for a row of regrets from each. Equals share theirs."""
     behind = regrets[:, np.newaxis] - regrets
-    ranks: Floats = (behind > rounding).sum(axis=1) + (
-        (abs(behind) <= rounding).sum(axis=1) + 1
-    ) / 2
+    ahead, level = (behind > rounding).sum(axis=1), (abs(behind) <= rounding).sum(axis=1)
+    ranks: Floats = ahead + (level + 1) / 2
     return ranks
 
 

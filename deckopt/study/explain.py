@@ -52,11 +52,8 @@ def explain_run(
     stored: StoredRun, asked: Asked, objective: Any, allow_code: bool, row: int = 0
 ) -> Callable[[Meter], Explain]:
     """The job for the deck in that row of the ranking."""
-    within, request, result = (
-        read_within(asked.within),
-        stored_request(stored),
-        stored_result(stored),
-    )
+    within = read_within(asked.within)
+    request, result = stored_request(stored), stored_result(stored)
     number = whole_number("point", 1 if asked.point is None else asked.point, 1) - 1
     if number >= len(result.results):
         points = "one ranking" if len(result.results) == 1 else f"{len(result.results)} rankings"

@@ -8,17 +8,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from deckopt import plugins
 from deckopt.errors import InputError, shown, suggest
 from deckopt.objectives.derived import UNDEFINED, SideMetric, WeightedCount, derive
 from deckopt.objectives.objective import Decks, Objective, Setup, sign_of
 from deckopt.runner.goal import Figure, Goal, Requirement
-from deckopt.study.schema import plays_real_cards, validate
+from deckopt.study.schema import Section, plays_real_cards, validate
 from deckopt.study.settings import TomlTable
 
-_MOST_AIMS, _MOST_REQUIREMENTS = 4, 20
+_MOST_CRITERIA, _MOST_REQUIREMENTS = 4, 20
 _PROBE_SECONDS = 0.02  # For each deck whose side metrics are looked at for their names.
 _LOWER_IS_BETTER = {"mulligan_rate", "mana_per_copy", "price", "screw", "flood", "life_lost"}
 _REQUIREMENT = re.compile(r"([^<>=≤≥]+?)\s*(<=|>=|<|>|≤|≥)\s*([^<>=≤≥%]+?)\s*(%?)")
@@ -26,12 +26,10 @@ _REQUIREMENT = re.compile(r"([^<>=≤≥]+?)\s*(<=|>=|<|>|≤|≥)\s*([^<>=≤�
 _Texts = Annotated[list[str], BeforeValidator(lambda each: [each] if type(each) is str else each)]
 
 
-class GoalSection(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
-
+class GoalSection(Section):
     direction: Literal["max", "min"] | None = None
     require: _Texts = Field(default_factory=list, max_length=_MOST_REQUIREMENTS)
-    pareto: _Texts = Field(default_factory=list, max_length=_MOST_AIMS)
+    pareto: _Texts = Field(default_factory=list, max_length=_MOST_CRITERIA)
     across: Literal["mean", "worst"] | None = None
 
 
@@ -48,20 +46,20 @@ class Metrics:
         self._setup = replace(objective.setup, direction="max")
 
     def goal(self, section: GoalSection) -> Goal:
-        aims = tuple(map(self._aim, section.pareto))
-        names = ["score", *(aim.name for aim in aims)]
+        criteria = tuple(map(self._criterion, section.pareto))
+        names = ["score", *(each.name for each in criteria)]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise InputError(
                 f"goal.pareto has {twice} twice, since a front always has the score. Name another."
                 if twice == "score"
                 else f"goal.pareto has {twice} twice. Name it once."
             )
-        return Goal(tuple(map(self._requirement, dict.fromkeys(section.require))), aims)
+        return Goal(tuple(map(self._requirement, dict.fromkeys(section.require))), criteria)
 
-    def _aim(self, text: str) -> Figure:
-        way, _, name = text.strip().partition(" ")
-        if way in ("max", "min") and name:
-            return self._figure(name.strip(), "goal.pareto", 1 if way == "max" else -1)
+    def _criterion(self, text: str) -> Figure:
+        direction, _, name = text.strip().partition(" ")
+        if direction in ("max", "min") and name:
+            return self._figure(name.strip(), "goal.pareto", 1 if direction == "max" else -1)
         return self._figure(text.strip(), "goal.pareto")
 
     def _requirement(self, text: str) -> Requirement:

@@ -98,7 +98,7 @@ def load_study(
     settings = plain(settings or {})
     replaced = table.get("objective", {}) if "objective" in own else None
     with blaming(name):
-        notes = _give_way(table, settings, own)
+        notes = _drop_replaced(table, settings, own)
         table = with_settings(_pick_points(table, settings), settings)
         files.check_format(table, FORMAT)
         validate(StudySection, table, "")
@@ -126,7 +126,9 @@ def _find(name: str) -> Path:
     raise InputError(f'There is no study or file "{name}". {suggest(name, known)}')
 
 
-def _give_way(table: TomlTable, settings: Mapping[str, Any], own: Collection[str]) -> list[str]:
+def _drop_replaced(
+    table: TomlTable, settings: Mapping[str, Any], own: Collection[str]
+) -> list[str]:
     """An objective or a searcher that is replaced takes its options with it. Says which."""
     dropped = []
     objective, search = table.get("objective"), table.get("search")
@@ -140,9 +142,8 @@ def _give_way(table: TomlTable, settings: Mapping[str, Any], own: Collection[str
             table["search"] = {key: value for key, value in search.items() if key in common}
             dropped += [f"search.{key}" for key in search if key not in SearchSection.model_fields]
     dropped = [key for key in dropped if key not in settings]
-    return [f"Left out with what they belong to, which was replaced: {', '.join(dropped)}."] * bool(
-        dropped
-    )
+    note = f"Left out with what they belong to, which was replaced: {', '.join(dropped)}."
+    return [note] if dropped else []
 
 
 def _pick_points(table: TomlTable, settings: Mapping[str, Any]) -> TomlTable:

@@ -15,11 +15,11 @@ MOST_RANKED = 20_000
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class _Section(BaseModel):
+class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
 
 
-class StudySection(_Section):
+class StudySection(Section):
     format: int = Field(FORMAT, ge=1)
     title: str = ""
     question: str = ""
@@ -35,7 +35,7 @@ _Limits = list[dict[str, Any]]  # Inside the class, its field `list` hides the b
 _Decks = list[Any]
 
 
-class DeckSection(_Section):
+class DeckSection(Section):
     size: Any
     cards: dict[str, Any]
     limits: _Limits = Field(default_factory=list, max_length=500)
@@ -44,21 +44,22 @@ class DeckSection(_Section):
     list: None = None  # Expanded before this is read. Here so that a misspelling finds it.
 
 
-class LimitSection(_Section):
+class LimitSection(Section):
     cards: list[str] | None = None
     weights: Any = None
     min: float | None = Field(None, ge=-1e9, le=1e9)
     max: float | None = Field(None, ge=-1e9, le=1e9)
 
 
-class SearchSection(_Section):
+_Count = Annotated[int | None, BeforeValidator(lambda v: v if v is None else read_count(v))]
+
+
+class SearchSection(Section):
     """The keys that every searcher has. The rest are its own options."""
 
     name: str = "auto"
     method: Literal["auto", "exact", "sample"] = "auto"
-    games: Annotated[int | None, BeforeValidator(lambda v: v if v is None else read_count(v))] = (
-        None
-    )
+    games: _Count = None
     time: float | None = Field(None, gt=0)
     top: int = Field(10, ge=1, le=MOST_RANKED)
     tolerance: float | None = Field(None, ge=0)

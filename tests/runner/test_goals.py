@@ -37,8 +37,8 @@ def best_first(decks, scores, count=10):
 
 
 def true_front(objective, decks=DECKS):
-    aims = np.column_stack([objective.exact(decks), objective.speed(decks)])
-    return best_first(decks[on_front(aims)], aims[on_front(aims), 0], None)
+    criteria = np.column_stack([objective.exact(decks), objective.speed(decks)])
+    return best_first(decks[on_front(criteria)], criteria[on_front(criteria), 0], None)
 
 
 def shortfalls(decks, steepness=0.01):
@@ -90,9 +90,10 @@ def test_every_searcher_keeps_to_a_sampled_requirement(searcher):
 def test_a_front_agrees_with_brute_force(searcher, claim):
     found = point(study(4, 22), pareto="speed", searcher=searcher, top=2)
     decks = every_deck(4, 22)
-    aims = np.column_stack([Bowl().exact(decks), TwoBowls().speed(decks)])
+    criteria = np.column_stack([Bowl().exact(decks), TwoBowls().speed(decks)])
     fastest = [
-        max(np.flatnonzero(aims[:, 1] == each), key=aims[:, 0].item) for each in set(aims[:, 1])
+        max(np.flatnonzero(criteria[:, 1] == each), key=criteria[:, 0].item)
+        for each in set(criteria[:, 1])
     ]
     assert shown(found) == true_front(TwoBowls(), decks[fastest])
     assert (found.claim, {deck.verdict for deck in found.ranking}) == (claim, {"best"})
@@ -100,9 +101,9 @@ def test_a_front_agrees_with_brute_force(searcher, claim):
 
 def test_a_front_of_three_aims_within_a_bound():
     decks = DECKS[Bowl().exact(DECKS) >= -0.2]
-    aims = np.column_stack([Bowl().exact(decks), TwoBowls().speed(decks), -decks[:, 1]])
+    criteria = np.column_stack([Bowl().exact(decks), TwoBowls().speed(decks), -decks[:, 1]])
     found = point(pareto=["speed", "min cost"], require="score >= -0.2")
-    assert set(shown(found)) == set(map(tuple, decks[on_front(aims)].tolist()))
+    assert set(shown(found)) == set(map(tuple, decks[on_front(criteria)].tolist()))
 
 
 def test_the_front_of_a_curve_ends_in_the_best_deck_for_each_aim():
@@ -193,7 +194,8 @@ def test_a_winner_is_not_tried_where_it_is_illegal():
 def test_a_searcher_can_read_the_whole_goal():
     class Reader(deckopt.Searcher):
         def search(self, evaluator):
-            assert (evaluator.aims, evaluator.requirements) == (("score", "cost"), ("speed > 0.5",))
+            assert evaluator.criteria == ("score", "cost")
+            assert evaluator.requirements == ("speed > 0.5",)
             readings = evaluator.read(DECKS)
             assert readings.means == pytest.approx(np.c_[Bowl().exact(DECKS), -DECKS[:, 1]])
             assert readings.slack[:, 0] == pytest.approx(TwoBowls().speed(DECKS) / 0.5 - 1)

@@ -61,10 +61,10 @@ def test_a_narrow_peak_far_from_the_broad_one_is_found_or_allowed_for(skewed):
 def test_the_first_round_seldom_drops_a_deck_as_good_as_the_champion(objective):
     """It may have the screen's 1.1 % besides its own 0.2 %."""
     objective = objective.bind(Setup(("a", "b"), (0, 0), (40, 40), range(40, 41)))
-    field = sifting._Field(objective, None, None)
+    subject = sifting._Subject(objective, None, None)
     champion, *decks = np.array([[n, 40 - n] for n in range(41)])
     rounds = (sifting._Round(champion, Sieve().first_games, seed) for seed in range(500))
-    kept = [len(sifting._sift_decks(field, np.array(decks), each)[2]) for each in rounds]
+    kept = [len(sifting._sift_decks(subject, np.array(decks), each)[2]) for each in rounds]
     assert 1 - np.mean(kept) / len(decks) <= 0.013
 
 

@@ -7,11 +7,11 @@ from deckopt.stats.fronts import front, least_leads
 from tests.toys import on_front
 
 
-@pytest.mark.parametrize("aims", [1, 2, 3, 5])
-def test_the_front_is_that_of_the_definition_with_its_ties(aims):
-    random = np.random.default_rng(aims)
+@pytest.mark.parametrize("criteria", [1, 2, 3, 5])
+def test_the_front_is_that_of_the_definition_with_its_ties(criteria):
+    random = np.random.default_rng(criteria)
     for _ in range(20):
-        figures = random.integers(-3, 4, (40, aims)) / 3
+        figures = random.integers(-3, 4, (40, criteria)) / 3
         rows = front(figures)
         assert sorted(rows) == np.flatnonzero(on_front(figures)).tolist()
         assert (np.diff(figures[rows, 0]) <= 0).all()
