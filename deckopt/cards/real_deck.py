@@ -22,9 +22,10 @@ from deckopt.cards.effects.behaviour import (
 )
 from deckopt.cards.effects.fine_print import Played, as_played
 from deckopt.cards.effects.reader import DeckTraits
-from deckopt.cards.effects.rules_text import describe, is_utility_land
+from deckopt.cards.effects.rules_text import describe
 from deckopt.cards.effects.short_keys import short_keys, summaries
 from deckopt.cards.effects.usual_costs import UsualCosts, is_spell
+from deckopt.cards.effects.utility_lands import is_utility_land
 from deckopt.cards.legality import (
     CONSTRUCTED_SIZE,
     FORMATS,

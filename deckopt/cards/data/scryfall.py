@@ -23,6 +23,13 @@ SECONDS_AFTER_429 = 30.0
 TRIES = 3
 _NAMES_IN_SEARCH = 10  # A query may have 1,000 letters.
 _MOST_PAGES = 10  # Of 175 printings each.
+_UNREACHABLE = (
+    httpx.ConnectError,
+    httpx.ConnectTimeout,
+    httpx.ProxyError,
+    httpx.UnsupportedProtocol,
+    httpx.InvalidURL,
+)
 
 # The limit is on the whole process, so every client and thread takes its turn here.
 _TURN = threading.Lock()
@@ -55,9 +62,8 @@ class Scryfall:
             try:
                 yield from self.printings([facts["name"] for facts in cards if _is_poor(facts)])
             except UnavailableError:
-                if any(
-                    map(is_playtest, cards)
-                ):  # A price can wait, but this may be the wrong card.
+                # A price can wait, but a playtest card may be the wrong card.
+                if any(map(is_playtest, cards)):
                     raise
 
     def printings(self, names: Sequence[str]) -> Iterator[Facts]:
@@ -158,15 +164,6 @@ class Scryfall:
             f"Scryfall ({self._url}) gave no card data: {problem}, or give a Scryfall or MTGJSON "
             "file with --cards FILE or `deckopt cards import FILE`."
         )
-
-
-_UNREACHABLE = (
-    httpx.ConnectError,
-    httpx.ConnectTimeout,
-    httpx.ProxyError,
-    httpx.UnsupportedProtocol,
-    httpx.InvalidURL,
-)
 
 
 def _asked_pause(response: httpx.Response) -> float:

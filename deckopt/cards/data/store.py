@@ -92,7 +92,7 @@ class Store:
             is_far = match.kind == Kind.TRANSLATED, fold(spelling) != fold(name)
             return *is_far, match.card.is_unofficial, match.kind, spelling != name
 
-        found = [(row[0], Match(from_scryfall(json.loads(row[2])), Kind(row[1]))) for row in rows]
+        found = [(row[0], Match(_card(row[2]), Kind(row[1]))) for row in rows]
         return min(found, key=lambda pair: rank(*pair))[1] if found else None
 
     def has_token(self, name: str) -> bool:
@@ -105,7 +105,7 @@ class Store:
             "WHERE set_code = ? AND number = ?",
             *where,
         )
-        return from_scryfall(json.loads(rows[0][0])) if rows else None
+        return _card(rows[0][0]) if rows else None
 
     def spellings(self) -> list[str]:
         """The English names of all cards and faces."""
@@ -116,7 +116,7 @@ class Store:
         query = (
             "SELECT facts FROM cards WHERE json_extract(facts, '$.card_faces[0].type_line') LIKE ?"
         )
-        cards = (from_scryfall(json.loads(facts)) for (facts,) in self._rows(query, "%Land%"))
+        cards = (_card(facts) for (facts,) in self._rows(query, "%Land%"))
         return [card for card in cards if card.is_land]
 
     def was_asked(self, question: str) -> bool:
@@ -170,7 +170,7 @@ class Store:
         rows = self._rows("SELECT facts FROM cards WHERE name = ?", card.name)
         if not rows:
             return card
-        old = from_scryfall(json.loads(rows[0][0]))
+        old = _card(rows[0][0])
         is_same = (old.faces[0].mana_cost, old.types) == (card.faces[0].mana_cost, card.types)
         if card.is_unofficial and (old.legalities or (not is_same and old.legalities is None)):
             return old
@@ -196,6 +196,10 @@ class Store:
                 "delete it and the cards will be fetched again; or set DECKOPT_HOME to another "
                 "folder."
             ) from None
+
+
+def _card(stored: str) -> Card:
+    return from_scryfall(json.loads(stored))
 
 
 def _rank(card: Card, facts: Facts) -> _Rank:

@@ -13,9 +13,9 @@ from deckopt.cards.card import BASIC_TYPES, COLOURS
 from deckopt.cards.effects.conditions import fits, read_condition
 from deckopt.cards.effects.reader import read_text
 from deckopt.cards.effects.short_keys import MOST_AT_ONCE, short_keys, summaries
-from deckopt.cards.effects.symbols import Mana, read_cost, read_mana
+from deckopt.cards.effects.symbols import Mana, read_costs, read_mana
 from deckopt.cards.effects.vocabulary import Cost, Effect, Part, Side, Step, as_texts, checked_by
-from deckopt.errors import InputError, suggest
+from deckopt.errors import InputError, blaming, suggest
 
 FORMAT = 1  # Of description files.
 _EXAMPLE = 'Write a table for each card: [cards."Eye of Ugin"], then makes = "{2}".'
@@ -81,10 +81,7 @@ class Behaviour(Side):
     lands_make: _OneMana | None = None
     draws: int = Field(0, ge=0, le=7)
     turn: int | None = Field(None, ge=1, le=limits.TURNS)
-    usual_cost: Annotated[
-        list[Cost],
-        BeforeValidator(as_texts),
-    ] = Field([], max_length=6)
+    usual_cost: Annotated[list[Cost], BeforeValidator(as_texts)] = Field([], max_length=6)
     counted: bool | None = None  # Whether `on-curve` counts it. By default the deck decides.
     value: float | None = Field(None, ge=0, le=1000)
     partly: str = ""  # What the short keys leave out.
@@ -104,7 +101,7 @@ class Behaviour(Side):
     @cached_property
     def costs(self) -> list[Mana]:
         """The modes of payment, cheapest first."""
-        return sorted((mode for text in self.printed_costs for mode in read_cost(text)), key=len)
+        return list(read_costs(tuple(self.printed_costs)))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -246,10 +243,8 @@ def _validated(name: str, given: Mapping[str, Any]) -> Behaviour:
 def read_descriptions(path: Path) -> dict[str, dict[str, Any]]:
     """A user's file of descriptions, which correct or complete what is read from rules text."""
     table = files.read_toml(path)
-    try:
+    with blaming(str(path)):
         return _described_cards(table)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _described_cards(table: dict[str, Any]) -> dict[str, dict[str, Any]]:

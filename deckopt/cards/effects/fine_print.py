@@ -8,10 +8,11 @@ import re
 from typing import Any
 
 from deckopt.cards.card import BASIC_TYPES
-from deckopt.cards.effects.behaviour import SHORT_KEYS, Behaviour
-from deckopt.cards.effects.short_keys import MOST_AT_ONCE, Summary, left_out, summaries
+from deckopt.cards.effects import misses
+from deckopt.cards.effects.behaviour import Behaviour
+from deckopt.cards.effects.short_keys import MOST_AT_ONCE, Summary, summaries
 from deckopt.cards.effects.symbols import ANY_COLOUR, read_cost, read_mana
-from deckopt.cards.effects.vocabulary import HOST, THIS, Effect, Side, Step
+from deckopt.cards.effects.vocabulary import CHOSEN, HOST, THIS, Effect, Side, Step
 
 Keys = dict[str, Any]
 _MOST_CYCLING = 2  # Mana. A player does not cycle a card for more while short of lands.
@@ -85,7 +86,7 @@ def _read_face(face: Summary, keys: Keys) -> None:
         if is_read and row in face.others:
             face.others.remove(row)
         elif row in face.others:
-            face.missed += left_out(face, row)
+            face.missed += misses.in_row(row, is_land=face.is_land)
 
 
 def _life_of(steps: list[Step]) -> int:
@@ -162,7 +163,7 @@ def _token_mana(step: Step) -> list[str]:
     """Of a Treasure or a Spawn."""
     rows = step.card.effects if step.card and isinstance(step.amount, int) else []
     made = [row.do[0].mana for row in rows if _adds(row) and not (row.pay or row.do[0].only)]
-    is_fixed = made and "chosen" not in made[0] and any(map(_spends_itself, rows))
+    is_fixed = made and made[0] != CHOSEN and any(map(_spends_itself, rows))
     return [made[0] * min(int(step.amount), MOST_AT_ONCE)] if is_fixed and step.amount else []
 
 
@@ -268,6 +269,5 @@ def _other_half(back: Side) -> Played | None:
     if not back.cost or len(read_cost(back.cost[0])[0]) > _MOST_CYCLING:
         return None
     (face,) = summaries(back, None)
-    keys = {key: value for key, value in face.keys.items() if key in SHORT_KEYS}
-    half = as_played(Behaviour.model_validate(dict(back) | keys))
+    half = as_played(Behaviour.model_validate(dict(back) | face.keys))
     return half if half.helps and not (half.is_source or half.then) else None

@@ -18,14 +18,12 @@ from deckopt.cards.effects.vocabulary import (
     Side,
     Step,
     Test,
-    read_amount,
     read_tests,
 )
 
 MOST_AT_ONCE = 7  # Mana from one source, or in the cost of a card that helps the mana.
-TYPICAL_COUNTS = ("", "play", "graveyard", "domain", "graveyard types", "turn")
+NAMES_LANDS = r"\b(?:land|plains|island|swamp|mountain|forest|gate|desert|cave|town|urza's)\b"
 _MOST_FOUND = 3  # Lands, by one search.
-_OF_LANDS = r"\b(?:land|plains|island|swamp|mountain|forest|gate|desert|cave|town|urza's)\b"
 _COUNTED = {"opponents": OPPONENTS, "turn": TURN}
 _AFTER_AN_ADVENTURE = (THIS, "aside"), (THIS, "library")
 _HARMLESS = ("life", "damage", "poison", "energy", "scry", "surveil", "counters", "pump")
@@ -71,7 +69,7 @@ class Summary:
             self.makes = choices
 
     def choices(self, step: Step) -> list[str]:
-        """What a step adds, for each colour that can be chosen. None if that is not fixed."""
+        """What a step adds, for each colour that can be chosen. Empty if that is not fixed."""
         if not isinstance(step.amount, int) or step.mana == REFLECTED:
             return []
         made = [step.mana]
@@ -168,15 +166,13 @@ def _condition(test: Test) -> str | None:
     """The game keeps track of lands, but not of every other permanent."""
     amount, least, most = test
     phrase = _COUNTED.get(amount.count) or amount.phrase.replace("other ", "")
-    is_known = amount.count in ("play", "hand") and re.search(_OF_LANDS, phrase)
+    is_known = amount.count in ("play", "hand") and re.search(NAMES_LANDS, phrase)
     if not (is_known or amount.count in _COUNTED) or "=" in phrase or amount[2:] != (1, 0):
         return None
+    if most < 0 or least >= 99:
+        return None
     bounds = f"{max(least, 0)}-{most} " if most < ALL else f"{least}+ " * (least != 1)
-    return (
-        bounds + phrase + " in hand" * (amount.count == "hand")
-        if most >= 0 and least < 99
-        else None
-    )
+    return bounds + phrase + " in hand" * (amount.count == "hand")
 
 
 def _enters(face: Summary, row: Effect) -> bool:
@@ -275,7 +271,7 @@ def _search(steps: list[Step]) -> dict[str, Any] | None:
         counts[str(step.to)] += step.amount
     if not moves or max(counts.values()) > _MOST_FOUND:
         return None
-    if not all(re.search(_OF_LANDS, choice) for choice in moves[0].what.split(" or ")):
+    if not all(re.search(NAMES_LANDS, choice) for choice in moves[0].what.split(" or ")):
         return None
     tapped: bool | str = moves[0].tapped
     if untap and (enough := re.fullmatch(r"land in play >= ([1-9])", untap.condition)):
@@ -299,40 +295,6 @@ def _draws(face: Summary, row: Effect) -> bool:
         return False
     face.keys["draws"] = draws[0].amount
     return True
-
-
-def left_out(face: Summary, row: Effect) -> list[str]:
-    """What a row that is not played would have changed in the mana."""
-    steps = [part for step in row.do for part in (step, *step.do)]
-    signs: dict[str, bool] = {}
-    for step in steps:
-        is_of_lands = bool(re.search(_OF_LANDS, step.what))
-        is_lost = step.action == "move" and (step.source == "play" or step.what == THIS)
-        found = {
-            "a mana ability": step.action in ("add", "grant"),
-            "its tokens' mana": step.action == "token" and _makes_mana(step),
-            "its land search": step.source == "library" and is_of_lands,
-            "a cost reduction": step.action == "discount"
-            and (step.what != THIS or not _is_typical(row, step))
-            and not str(step.amount).startswith("-"),
-            "its extra lands": step.action == "lands"
-            or (is_of_lands and step.to == "play" and step.source != "library"),
-            "its untapping of lands": step.action == "untap" and is_of_lands,
-            "the loss of a land": face.is_land and is_lost and row.when != "activated",
-        }
-        signs |= {what: True for what, is_found in found.items() if is_found}
-    return [what for what, is_found in signs.items() if is_found]
-
-
-def _is_typical(row: Effect, step: Step) -> bool:
-    """Whether `typical_game` can tell what a card's own discount comes to."""
-    amounts = [read_amount(step.amount), *(test.amount for test in read_tests(row.condition))]
-    return all(amount.count in TYPICAL_COUNTS for amount in amounts)
-
-
-def _makes_mana(step: Step) -> bool:
-    rows = step.card.effects if step.card else []
-    return step.action == "add" or any(_makes_mana(part) for row in rows for part in row.do)
 
 
 def _finish(face: Summary) -> None:

@@ -24,6 +24,12 @@ def read_cost(text: str) -> tuple[Mana, ...]:
 
 
 @lru_cache(4096)
+def read_costs(texts: tuple[str, ...]) -> tuple[Mana, ...]:
+    """The modes of paying any one of several costs, cheapest first."""
+    return tuple(sorted((mode for text in texts for mode in read_cost(text)), key=len))
+
+
+@lru_cache(4096)
 def mana_value(text: str) -> int:
     """The mana value of a cost, with X as 1."""
     return sum(

@@ -5,14 +5,17 @@ cheapest. That is enough to tell what delve or affinity will save, and it needs 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from deckopt.cards.card import LAND_TYPES
 from deckopt.cards.effects.conditions import fits
-from deckopt.cards.effects.fine_print import Played
-from deckopt.cards.effects.vocabulary import Amount, Step, read_amount, read_tests
+from deckopt.cards.effects.vocabulary import Amount, Step, read_tests
+
+if TYPE_CHECKING:  # It imports this module, by way of `misses`.
+    from deckopt.cards.effects.fine_print import Played
 
 TURNS = 12
 _OPENING_HAND = 7
@@ -24,7 +27,7 @@ Pile = defaultdict[frozenset[str], float]  # Fractions of cards, by their words.
 
 
 class TypicalGame:
-    def __init__(self, cards: Sequence[Played], counts: Sequence[float]) -> None:
+    def __init__(self, cards: Sequence["Played"], counts: Sequence[float]) -> None:
         self._cards = [(card, count) for card, count in zip(cards, counts, strict=True) if count]
         self._size = sum(counts)
 
@@ -45,14 +48,11 @@ class TypicalGame:
         most = max(len(frozenset().union(*each)) for each in chosen)
         return min(most + max(turn - 3, 0), len(frozenset().union(*lands)))
 
-    def amount(self, value: Amount | int | str, turn: int) -> int | None:
-        """Rounded down. None if it counts what this does not follow."""
-        count, phrase, times, plus = value if isinstance(value, Amount) else read_amount(value)
-        if count in self._piles:
-            return times * int(self.count(phrase, count, turn)) + plus
-        types = int(self.count("card", "graveyard", turn) / _CARDS_A_TYPE)
-        known = {"": 0, "domain": self.domain(turn), "graveyard types": types, "turn": turn}
-        return times * known[count] + plus if count in known else None
+    def amount(self, amount: Amount, turn: int) -> int | None:
+        """Rounded down. None if what it counts is not tracked."""
+        if not is_tracked(amount):
+            return None
+        return amount.times * int(_TRACKED[amount.count](self, amount.phrase, turn)) + amount.plus
 
     def holds(self, condition: str, turn: int) -> bool:
         tests = [(self.amount(test.amount, turn), test) for test in read_tests(condition)]
@@ -91,7 +91,7 @@ class TypicalGame:
                 seen += cast * self._resolve(card, cast, play, graveyard)
         return piles
 
-    def _resolve(self, card: Played, cast: float, play: Pile, graveyard: Pile) -> int:
+    def _resolve(self, card: "Played", cast: float, play: Pile, graveyard: Pile) -> int:
         """Returns the cards that one copy draws."""
         is_cycled = _is_cycled(card)
         stays = "permanent" in card.words and not is_cycled
@@ -108,11 +108,26 @@ class TypicalGame:
         return drawer.draws + drawer.takes
 
 
-def _is_cycled(card: Played) -> bool:
+# What an amount may count, from the game, the amount's phrase and the turn.
+_TRACKED: dict[str, Callable[[TypicalGame, str, int], float]] = {
+    "": lambda game, _, turn: 0,
+    "turn": lambda game, _, turn: turn,
+    "domain": lambda game, _, turn: game.domain(turn),
+    "play": lambda game, phrase, turn: game.count(phrase, "play", turn),
+    "graveyard": lambda game, phrase, turn: game.count(phrase, "graveyard", turn),
+    "graveyard types": lambda game, _, turn: game.count("card", "graveyard", turn) / _CARDS_A_TYPE,
+}
+
+
+def is_tracked(amount: Amount) -> bool:
+    return amount.count in _TRACKED
+
+
+def _is_cycled(card: "Played") -> bool:
     return bool(card.cycled and (not card.costs or len(card.costs[0]) > 3))
 
 
-def _price(card: Played) -> int:
+def _price(card: "Played") -> int:
     costs = card.cycled.costs if card.cycled and _is_cycled(card) else card.costs
     return len(costs[0]) if costs else 99
 

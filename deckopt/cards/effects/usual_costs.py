@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from deckopt import limits
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.effects.conditions import fits
 from deckopt.cards.effects.fine_print import Played
-from deckopt.cards.effects.symbols import GENERIC, Mana, mana_value, read_cost, write
+from deckopt.cards.effects.symbols import GENERIC, Mana, mana_value, read_cost, read_costs, write
 from deckopt.cards.effects.typical_game import TURNS, TypicalGame
 from deckopt.cards.effects.vocabulary import THIS, Effect, Step, read_amount, read_tests
 
@@ -37,7 +36,7 @@ class Casting(NamedTuple):
     @property
     def modes(self) -> tuple[Mana, ...]:
         """The modes of payment, cheapest first."""
-        return _modes(self.costs)
+        return read_costs(self.costs)
 
     def needs_colour(self, colour: str) -> bool:
         return all(frozenset(colour) in mode for mode in self.modes)
@@ -101,19 +100,18 @@ class UsualCosts:
     def _discounted(self, card: Played) -> Iterator[Casting]:
         """On each turn, after what its own discount usually comes to by then."""
         rows = [row for row in card.effects if row.when == "static"]
-        own = [(row, step) for row in rows for step in row.do if _is_own_discount(step)]
+        steps = ((step, row.condition) for row in rows for step in row.do)
+        own = [(read_amount(step.amount), test) for step, test in steps if _is_own_discount(step)]
         helped = [_TAPPED_FOR_MANA[word] for word in card.keywords if word in _TAPPED_FOR_MANA]
         if not (card.cost and (own or helped)):
             return
         printed = read_cost(card.cost[0])[0]
-        amounts = [read_amount(step.amount) for _, step in own]
-        per_type = sum(amount.times for amount in amounts if amount.count == "domain")
+        per_type = sum(amount.times for amount, _ in own if amount.count == "domain")
         for turn in range(1, TURNS + 1):
             saved = sum(int(self._game.count(*pile, turn)) for pile in helped)
-            for row, step in own:
-                saved += (self._game.amount(step.amount, turn) or 0) * self._game.holds(
-                    row.condition, turn
-                )
+            for amount, test in own:
+                if self._game.holds(test, turn):
+                    saved += self._game.amount(amount, turn) or 0
             cost = printed[: max(len(printed) - saved, len(printed) - printed.count(GENERIC))]
             if saved > 0 and turn < len(printed):
                 domain = (len(printed) - len(cost)) // per_type if per_type else 0
@@ -126,11 +124,11 @@ class UsualCosts:
             rows += [row for row in card.effects if row.when == "discarded" and _casts(row.do)]
         for row in rows:
             mana = mana_value(row.pay)
-            way = self._way_to_pay(row, printed) if mana < printed else None
-            if way:
-                yield Casting((row.pay or "{0}",), max(_turn_for(mana), way[0]), way[1])
+            if mana < printed and (payable := self._when_payable(row, printed)):
+                turn, needs = payable
+                yield Casting((row.pay or "{0}",), max(_turn_for(mana), turn), needs)
 
-    def _way_to_pay(self, row: Effect, printed: int) -> tuple[int, str] | None:
+    def _when_payable(self, row: Effect, printed: int) -> tuple[int, str] | None:
         """The first turn on which the deck usually can, and the lands that it takes."""
         turn, needs = 1 + (row.when == "discarded"), ""
         in_play = [(s.what, s.amount) for s in row.costs if s.source == "play" or s.action == "tap"]
@@ -182,11 +180,6 @@ class UsualCosts:
 
     def _share_that(self, test: Callable[[Played], bool]) -> float:
         return sum(count for card, count in self._cards if count and test(card)) / (self._size or 1)
-
-
-@lru_cache(4096)
-def _modes(costs: tuple[str, ...]) -> tuple[Mana, ...]:
-    return tuple(sorted((mode for text in costs for mode in read_cost(text)), key=len))
 
 
 def _turn_for(mana: int) -> int:

@@ -84,6 +84,10 @@ Action = Literal[
     "win",
 ]
 
+_NEEDED_KEY: dict[Action, str] = {
+    "move": "to", "add": "mana", "grant": "mana", "token": "card", "become": "card", "later": "at",
+}  # fmt: skip
+
 Keyword = Literal[
     "haste", "double strike", "infect", "lifelink", "vigilance", "defender", "prowess", "flying",
     "delve", "convoke", "improvise", "storm",
@@ -234,10 +238,8 @@ class Step(Part):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        needs = {"move": "to", "add": "mana", "grant": "mana", "token": "card", "become": "card"}
-        for key in {**needs, "later": "at"}.get(self.action, "").split():
-            if not getattr(self, key):
-                raise ValueError(f'The action "{self.action}" needs the key {key}.')
+        if (key := _NEEDED_KEY.get(self.action)) and not getattr(self, key):
+            raise ValueError(f'The action "{self.action}" needs the key {key}.')
         if self.action == "move" and not self.source and self.what not in (THIS, IT):
             raise ValueError('The action "move" needs the key from.')
         return self
@@ -248,9 +250,7 @@ class Effect(Part):
 
     when: When = "resolves"
     of: _Phrase | None = None
-    source: Zone | None = Field(
-        default=None, alias="from"
-    )  # Where the card must be for the row to work.
+    source: Zone | None = Field(default=None, alias="from")  # Where the card must be.
     condition: _Tests = Field(default="", alias="if")
     pay: Cost = ""
     tap: bool = False

@@ -38,6 +38,7 @@ _NOT_COUNTS = re.compile(
 )
 _LEADERS = ("leader", "base", "identity", "investigator")  # As types, in other games.
 _END = "\uffff"  # Put after the text, where an open quote takes it into a cell.
+_OPEN_QUOTE = "a quote is never closed. Close it, or delete it."
 _YES, _NO = ("true", "yes", "y", "x", "1"), ("false", "no", "n", "0", "")
 
 
@@ -77,7 +78,7 @@ def _rows(text: str, separator: str, parsed: ParsedList) -> Iterator[Row]:
                 yield Row(start, cells, gap)
             start, gap = reader.line_num + 1, not any(cells)
     except csv.Error:
-        raise parsed.error(start, "a quote is never closed. Close it, or delete it.") from None
+        raise parsed.error(start, _OPEN_QUOTE) from None
 
 
 def _titles(cells: list[str]) -> list[str]:
@@ -139,7 +140,7 @@ def _read_rows(
     unlabelled = not {"board", *_FLAGS} & set(columns)
     for number, cells, after_gap in rows:
         if _END in cells[-1]:
-            raise parsed.error(number, "a quote is never closed. Close it, or delete it.")
+            raise parsed.error(number, _OPEN_QUOTE)
         if cells == header:
             continue
         filled = [cell for cell in cells if cell]

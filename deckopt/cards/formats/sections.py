@@ -12,6 +12,7 @@ from deckopt.cards.names import Name, fold, letters, quoted
 
 DECK_SIZES = (40, 60, 80, 100)
 WHOLE_LISTS = (60, 75, 80, 95, 100)  # Constructed decks, with or without a sideboard.
+SIDEBOARD_SIZE = 15
 _LARGEST_POOL = 400  # A longer list is a cube or a collection, and has no sideboard.
 _BASICS = {letters(name) for name in BASIC_LANDS}
 
@@ -227,7 +228,7 @@ def _split_at_gap(parsed: ParsedList, known: Known) -> None:
         above, below = main[:index], main[index:]
         if _is_sideboard(above, below, leaders, len(gaps) == 1, known):
             move(below, "sideboard")
-            is_usual = size(above) in (60, 61, 62, 80, 81) and 12 <= size(below) <= 15
+            is_usual = size(above) in (60, 61, 62, 80, 81) and 12 <= size(below) <= SIDEBOARD_SIZE
             if len(gaps) > 1 or not is_usual:
                 parsed.notes.append(
                     f"Read the {size(below)} cards from line {below[0].line} on as the sideboard, "
@@ -246,7 +247,11 @@ def _find_main_deck(parsed: ParsedList) -> None:
     """A sideboard may come first, with only a blank line between it and the deck."""
     side = parsed.within("sideboard")
     gaps = [index for index, entry in enumerate(side) if entry.after_gap and index]
-    ends = [index for index in gaps[:15] if size(side[:index]) <= min(15, size(side[index:]))]
+    ends = [
+        index
+        for index in gaps[:SIDEBOARD_SIZE]
+        if size(side[:index]) <= min(SIDEBOARD_SIZE, size(side[index:]))
+    ]
     if not ends:
         parsed.notes.append('Found no main deck. If there is one, write "Deck" above it.')
         return
@@ -273,9 +278,9 @@ def _is_sideboard(
     if deck >= 60:
         if _mostly_single(above) and deck not in (60, 98, 99, 100):
             return False
-        return rest <= 15 or (only_gap and deck in DECK_SIZES)
+        return rest <= SIDEBOARD_SIZE or (only_gap and deck in DECK_SIZES)
     # An unfinished deck. Without card data it may as well be a whole one of another game.
-    return only_gap and rest <= min(15, deck) and (deck >= 40 or bool(known))
+    return only_gap and rest <= min(SIDEBOARD_SIZE, deck) and (deck >= 40 or bool(known))
 
 
 def _is_land(entry: Entry, known: Known) -> bool:

@@ -9,11 +9,16 @@ from collections import Counter
 
 from deckopt.cards.formats import headings
 from deckopt.cards.formats.entries import Entry, ParsedList
-from deckopt.cards.formats.sections import DECK_SIZES, WHOLE_LISTS, Heading, assign_sections
+from deckopt.cards.formats.sections import (
+    DECK_SIZES,
+    SIDEBOARD_SIZE,
+    WHOLE_LISTS,
+    Heading,
+    assign_sections,
+)
 from deckopt.cards.formats.text_lines import Line, split_lines
 from deckopt.cards.names import Name, letters, quoted
 
-_SIDEBOARD_SIZE = 15
 _PROSE = 100  # With more lines than this that are no cards, the file is no list.
 
 
@@ -111,7 +116,7 @@ class _Judge:
         if len(marked) != 1 or not (line := marked[0]).prefixed:
             return None
         follows_cards = any(other.count for other in self.lines if other.number < line.number)
-        return line if follows_cards and 0 < line.cards_below() < _SIDEBOARD_SIZE else None
+        return line if follows_cards and 0 < line.cards_below() < SIDEBOARD_SIZE else None
 
     # Lines with a number: is it a count of copies?
 

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from deckopt.cards.formats.entries import ParsedList, size
 from deckopt.cards.formats.headings import is_apart, is_label, is_total, section_named
+from deckopt.cards.formats.sections import SIDEBOARD_SIZE
 from deckopt.cards.names import quoted
 
 # Players do go a few cards over the least that a format allows.
@@ -13,7 +14,6 @@ _MAGIC_SIZES = {*range(40, 44), *range(60, 65), *range(80, 84), 100}
 _COMMANDER_SIZES = {50, 60, 100}
 _OTHER_SIZES = {20, 25, 30, 39, 44, 45, 49, 50, 52, 54, 99}
 ODD_SIZE = "The deck's size,"  # How the note on it starts.
-_LARGEST_SIDEBOARD = 15
 _IN_BRACKETS = re.compile(r"(?i)[(\[](\d{1,3})(?: cards?)?[)\]]\W*$")
 _STATED = re.compile(r"(?<![\w$€£.,])(\d{1,4})(?![\w$€£%+]|[.,]\d)")
 _NO_TOTAL = re.compile(r"(?i)drop|cmc|mana(?! ?base)|tix")
@@ -61,7 +61,5 @@ def check_size(parsed: ParsedList) -> None:
             f"{ODD_SIZE} {deck}, is not that of any usual format. "
             "Check that no card is missing, and that none is from outside the deck."
         )
-    elif parsed.card_data and not is_led and 60 <= deck < 100 and side > _LARGEST_SIDEBOARD:
-        parsed.notes.append(
-            f"The sideboard's size, {side}, is over the usual {_LARGEST_SIDEBOARD}."
-        )
+    elif parsed.card_data and not is_led and 60 <= deck < 100 and side > SIDEBOARD_SIZE:
+        parsed.notes.append(f"The sideboard's size, {side}, is over the usual {SIDEBOARD_SIZE}.")

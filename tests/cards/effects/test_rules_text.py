@@ -8,9 +8,10 @@ import pytest
 from deckopt.cards.card import from_scryfall
 from deckopt.cards.effects.behaviour import SHORT_KEYS, described, read_descriptions
 from deckopt.cards.effects.reader import DeckTraits
-from deckopt.cards.effects.rules_text import describe, is_utility_land
+from deckopt.cards.effects.rules_text import describe
 from deckopt.cards.effects.short_keys import short_keys, summaries
 from deckopt.cards.effects.symbols import mana_value, read_cost, write
+from deckopt.cards.effects.utility_lands import is_utility_land
 from deckopt.errors import InputError
 
 

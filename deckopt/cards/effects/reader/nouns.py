@@ -91,9 +91,8 @@ class Noun:
 def number(context: Context, word: str) -> Amount:
     if word == "X":
         return known(context.x)
-    value = int(word) if word.isdecimal() else known(NUMBERS.get(word.lower()))
-    require(value < 100)
-    return value
+    require(whole(word) < 100)
+    return whole(word)
 
 
 def whole(word: str) -> int:
