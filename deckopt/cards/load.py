@@ -30,37 +30,37 @@ def is_file(source: object) -> bool:
     return isinstance(source, Path) or (isinstance(source, str) and "\n" not in source)
 
 
-def load_decklist(path: ListSource, cards_file: str | Path | None = None) -> Decklist:
+def load_decklist(source: ListSource, cards_file: str | Path | None = None) -> Decklist:
     """Read a list in any format, and find its cards."""
-    if isinstance(path, Decklist):
-        return replace(deepcopy(path), cards_file=cards_file or path.cards_file)
+    if isinstance(source, Decklist):
+        return replace(deepcopy(source), cards_file=cards_file or source.cards_file)
     with closing(Catalogue(cards_file)) as catalogue:
-        parsed = _parse(path, catalogue)
+        parsed = _parse(source, catalogue)
         places = {entry.name: f"line {entry.line}: " for entry in reversed(parsed.entries)}
         names = list(dict.fromkeys(entry.name for entry in parsed.entries))
         cards = _require(catalogue, names, places, f" in {parsed.source}")
         _check_loose_matches(parsed, catalogue)
-    decklist = _collect(parsed, path, lambda name: cards[name].name)
+    decklist = _collect(parsed, source, lambda name: cards[name].name)
     decklist.cards.update({card.name: card for card in cards.values()})
     return replace(decklist, cards_file=cards_file)
 
 
-def load_names(path: ListSource, cards_file: str | Path | None = None) -> Decklist:
+def load_names(source: ListSource, cards_file: str | Path | None = None) -> Decklist:
     """Read a list of any card game, and download nothing. Each card keeps its first spelling.
 
     `cards` has those that the card data at hand knows, by every spelling.
     """
-    if isinstance(path, Decklist):
-        return path
+    if isinstance(source, Decklist):
+        return source
     with closing(Catalogue(cards_file, offline=True)) as catalogue:
-        parsed = _parse(path, catalogue, any_game=True)
+        parsed = _parse(source, catalogue, any_game=True)
         names = [entry.name for entry in parsed.entries]
         # "Forest" and "Other" are too few to tell the game, but enough to count the lands.
         known = catalogue.find(names)
     same = known if parsed.card_data else {}
     spellings: dict[Card | str, str] = {}
     decklist = _collect(
-        parsed, path, lambda n: spellings.setdefault(same.get(n) or fold(n.plain), n.plain)
+        parsed, source, lambda n: spellings.setdefault(same.get(n) or fold(n.plain), n.plain)
     )
     decklist.cards.update({name.plain: card for name, card in known.items()})
     return decklist
@@ -113,9 +113,9 @@ def _check_loose_matches(parsed: ParsedList, catalogue: Catalogue) -> None:
     parsed.note_lines("Read under another name", loose)
 
 
-def _collect(parsed: ParsedList, path: ListSource, full_name: Callable[[Name], str]) -> Decklist:
+def _collect(parsed: ParsedList, source: ListSource, full_name: Callable[[Name], str]) -> Decklist:
     title = parsed.title or (
-        Path(str(path)).stem if is_file(path) and str(path) != "-" else "Decklist"
+        Path(str(source)).stem if is_file(source) and str(source) != "-" else "Decklist"
     )
     decklist = Decklist(title=title, notes=parsed.notes)
     for entry in parsed.entries:

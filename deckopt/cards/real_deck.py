@@ -49,26 +49,26 @@ _COMMANDER_SIZES = range(98, 101)
 class RealDeck:
     def __init__(
         self,
-        path: ListSource,
+        source: ListSource,
         cards_file: str | Path | None,
-        own: Path | None = None,
+        describe_file: Path | None = None,
         format: Format | None = None,
     ) -> None:
-        descriptions = read_descriptions(own) if own else {}
-        self.list, self.format = load_decklist(path, cards_file), format
+        descriptions = read_descriptions(describe_file) if describe_file else {}
+        self.list, self.format = load_decklist(source, cards_file), format
         self.counts = self.list.main
         self.notes = list(self.list.notes)
         self._cards_file = cards_file
-        self._own: dict[str, dict[str, Any]] = {}
+        self._descriptions: dict[str, dict[str, Any]] = {}
         if self.size > limits.DECK_SIZE or len(self.counts) > limits.CARD_KINDS:
             raise InputError(
-                f"{path if is_file(path) else 'The list'} has {self.size} cards of "
+                f"{source if is_file(source) else 'The list'} has {self.size} cards of "
                 f"{len(self.counts)} names. A deck may have at "
                 f"most {limits.DECK_SIZE} cards of {limits.CARD_KINDS} names."
             )
         looks_singleton = self.size in _COMMANDER_SIZES and len(self.counts) > self.size / 2
-        self.is_singleton = bool(self.list.commanders) or looks_singleton
-        self.is_singleton = format.is_singleton if format else self.is_singleton
+        looks_singleton |= bool(self.list.commanders)
+        self.is_singleton = format.is_singleton if format else looks_singleton
         self.is_limited = self.full_size < CONSTRUCTED_SIZE and not (self.is_singleton or format)
         self.colours = self._colours()
         tribes = self._tribes()
@@ -88,11 +88,12 @@ class RealDeck:
         if strays := [name for name in self.counts if self.is_off_colour(name)]:
             self.notes.append(f"These are outside the commander's colours: {'; '.join(strays)}.")
         for name, properties in descriptions.items():
-            if self.known(name) in self._own:
-                raise InputError(f'{own} describes "{name}" twice. Describe it once.')
-            self._own[self.known(name) or name] = properties
-        if unused := [name for name in self._own if name not in self.list.cards]:
-            self.notes.append(f"{own} describes cards that the list lacks: {'; '.join(unused)}.")
+            if self.known(name) in self._descriptions:
+                raise InputError(f'{describe_file} describes "{name}" twice. Describe it once.')
+            self._descriptions[self.known(name) or name] = properties
+        if unused := [name for name in self._descriptions if name not in self.list.cards]:
+            names = "; ".join(unused)
+            self.notes.append(f"{describe_file} describes cards that the list lacks: {names}.")
 
     @property
     def size(self) -> int:
@@ -133,19 +134,27 @@ class RealDeck:
         other = copy(self)
         other.counts = {name: count for name, count in counts.items() if count}
         other.list = replace(self.list, main=other.counts, title=title or self.list.title)
-        other._own, other._played = dict(self._own), dict(self._played)
+        other._descriptions, other._played = dict(self._descriptions), dict(self._played)
         vars(other).pop("spell_colours", None)
-        vars(other).pop("_unweighed", None)
+        vars(other).pop("_side_colours", None)
         return other
 
     def overrule(self, name: str, **properties: Any) -> None:
         """Add to the user's description of a card."""
-        self._own[name] = self._own.get(name, {}) | properties
+        self._descriptions[name] = self._descriptions.get(name, {}) | properties
         self._played.pop(name, None)
         vars(self).pop("spell_colours", None)
 
     def card(self, name: str) -> Card:
         return self.list.cards[name]
+
+    def known(self, name: str) -> str | None:
+        """The full name of a card of the list, however it is spelt."""
+        cards = self.list.cards
+        if name in cards:
+            return name
+        spellings = {letters(face.name): full for full in cards for face in cards[full].faces}
+        return (spellings | {letters(full): full for full in cards}).get(letters(name))
 
     def listed(self, name: str, option: str, among: Sequence[str] = ()) -> str:
         """The full name of a card of the list, or of one that was looked up.
@@ -166,8 +175,8 @@ class RealDeck:
         new = [name for name in names if self.known(name) is None]
         found = dict(zip(new, find_cards(new, self._cards_file) if new else [], strict=True))
         self.list.cards.update({card.name: card for card in found.values()})
-        for name in [name for name in self._own if self.known(name)]:
-            self._own[self.known(name) or name] = self._own.pop(name)
+        for name in [name for name in self._descriptions if self.known(name)]:
+            self._descriptions[self.known(name) or name] = self._descriptions.pop(name)
         return [self.known(name) or found[name].name for name in names]
 
     def know(self, cards: Iterable[Card]) -> None:
@@ -178,21 +187,21 @@ class RealDeck:
         """What was read from the card, under what the user says of it."""
         if name not in self._read:
             self._read[name] = describe(self.card(name), self._traits)
-        read, own = self._read[name], {**self._own.get(name, {}), **(given or {})}
-        outdated = {"partly"} if own.keys() & KEYS - {"turn", "value", "counted"} else set()
-        if own.keys() & {"effects", "text"}:
+        read, stated = self._read[name], {**self._descriptions.get(name, {}), **(given or {})}
+        outdated = {"partly"} if stated.keys() & KEYS - {"turn", "value", "counted"} else set()
+        if stated.keys() & {"effects", "text"}:
             outdated |= {"effects", "unread"}
-        elif own.keys() & SHORT_KEYS:  # Then every model plays it by those, so that they agree.
+        elif stated.keys() & SHORT_KEYS:  # Then every model plays it by those, so that they agree.
             card = described(name, read)
             read = read | short_keys(summaries(card, card.back))
             outdated |= {"effects", "unread"}
-        if "cost" in own:  # The user has allowed for any discount.
-            own.setdefault("usual_cost", own["cost"])
-        if "text" in own:
+        if "cost" in stated:  # The user has allowed for any discount.
+            stated.setdefault("usual_cost", stated["cost"])
+        if "text" in stated:
             outdated.add("keywords")
-        if "types" in own or ("cost" in own and "cost" in read.get("back", {})):
+        if "types" in stated or ("cost" in stated and "cost" in read.get("back", {})):
             outdated.add("back")
-        return {key: value for key, value in read.items() if key not in outdated} | own
+        return {key: value for key, value in read.items() if key not in outdated} | stated
 
     def behaviour(self, name: str) -> Behaviour:
         return described(name, self.properties(name))
@@ -212,8 +221,8 @@ class RealDeck:
         return self._says(name, r"(?i)scry|surveil|cycling")
 
     def is_utility_land(self, name: str) -> bool:
-        """Also a Gate or a Desert if a card asks for such, and a land of an unweighed colour."""
-        if any(lands_for(colour, [self.behaviour(name)], [1]) for colour in self._unweighed):
+        """Also a Gate or a Desert if a card asks for such, and a land of a side colour."""
+        if any(lands_for(colour, [self.behaviour(name)], [1]) for colour in self._side_colours):
             return True
         rare_types = set(self.card(name).faces[0].type_line.partition("—")[2].split())
         texts = " ".join(self.card(other).faces[0].oracle_text or "" for other in self.counts)
@@ -302,7 +311,7 @@ class RealDeck:
         return self.spell_colours - self.land_colours if is_whole else set()
 
     @cached_property
-    def _unweighed(self) -> set[str]:
+    def _side_colours(self) -> set[str]:
         """The colours that only abilities, the sideboard or spells that are not counted ask for."""
         spare = {} if self.is_limited or self.is_singleton else self.list.sideboard
         cards = map(self.card, self.list.played | self.list.companion | spare)
@@ -319,14 +328,6 @@ class RealDeck:
 
     def _says(self, name: str, pattern: str) -> bool:
         return any(re.search(pattern, face.oracle_text or "") for face in self.card(name).faces)
-
-    def known(self, name: str) -> str | None:
-        """The full name of a card of the list, however it is spelt."""
-        cards = self.list.cards
-        if name in cards:
-            return name
-        spellings = {letters(face.name): full for full in cards for face in cards[full].faces}
-        return (spellings | {letters(full): full for full in cards}).get(letters(name))
 
     def _tribes(self) -> tuple[str, ...]:
         """The creature types, commonest first."""

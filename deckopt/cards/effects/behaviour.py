@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from deckopt import files, limits
 from deckopt.cards.card import BASIC_TYPES, COLOURS
 from deckopt.cards.effects.conditions import fits, read_condition
-from deckopt.cards.effects.reader import read_text
+from deckopt.cards.effects.reader import read_rules
 from deckopt.cards.effects.short_keys import MOST_AT_ONCE, short_keys, summaries
 from deckopt.cards.effects.symbols import Mana, read_costs, read_mana
 from deckopt.cards.effects.vocabulary import Cost, Effect, Part, Side, Step, as_texts, checked_by
@@ -203,7 +203,7 @@ def _read_text(name: str, card: Behaviour, given: Mapping[str, Any]) -> dict[str
     side = {key: value for key, value in side.items() if key in Side.model_fields}
     # Text that is copied from a web page has no-break spaces, which no message could show.
     text = "\n".join(" ".join(line.split()) for line in card.text.splitlines())
-    read, unread = read_text(name, side, text)
+    read, unread = read_rules(name, side, text)
     if unread:
         raise InputError(
             f'Card "{name}", key text: "{unread[0]}" is not understood. Word it as cards do, '

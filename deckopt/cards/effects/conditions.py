@@ -24,7 +24,7 @@ class Condition(NamedTuple):
 @lru_cache(4096)
 def read_condition(text: str) -> Condition:
     """Reads "Plains or Island", "2+ Basic", "0-2 Land", "Mine and Tower" or "Swamp in hand"."""
-    match = _CONDITION.fullmatch(read_phrase(text))
+    match = _CONDITION.fullmatch(fold_phrase(text))
     if not match or (" and " in match[4] and (match[1] or match[2] or match[5])):
         raise ValueError(
             f'"{text}" is not a condition. '
@@ -35,7 +35,8 @@ def read_condition(text: str) -> Condition:
 
 
 @lru_cache(4096)
-def read_phrase(text: str) -> str:
+def fold_phrase(text: str) -> str:
+    """The same for phrases that differ only in case, spacing or the spelling of "colour"."""
     return " ".join(text.casefold().replace("colour", "color").split())
 
 
@@ -46,5 +47,5 @@ def fits(phrase: str, types: Collection[str]) -> bool:
             word in types or (word.startswith("non") and word[3:].lstrip("-") not in types)
             for word in choice.split()
         )
-        for choice in read_phrase(phrase).split(" or ")
+        for choice in fold_phrase(phrase).split(" or ")
     )

@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from deckopt.cards.effects.conditions import fold_phrase
 from deckopt.cards.effects.symbols import read_cost, read_mana
 
 # "library" is searched and then shuffled; "seen" holds the cards of a `look`. "aside" is exile from
@@ -155,7 +156,7 @@ class Test(NamedTuple):
 
 def read_phrase(text: str) -> str:
     """Words that must all fit a card, in choices joined by "or"."""
-    phrase = " ".join(text.casefold().replace("colour", "color").split())
+    phrase = fold_phrase(text)
     if not _PHRASE.fullmatch(phrase):
         raise ValueError(f'"{text}" does not name cards. Write it like "Basic Land or Gate".')
     return phrase

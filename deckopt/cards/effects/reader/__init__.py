@@ -12,7 +12,7 @@ from dataclasses import replace
 from deckopt.cards.card import Card, Face
 from deckopt.cards.effects.reader import wording
 from deckopt.cards.effects.reader.faces import read_side
-from deckopt.cards.effects.reader.grammar import DeckTraits, Table, move_this, row, step, table
+from deckopt.cards.effects.reader.grammar import DeckTraits, Keys, compact, move_this, row, step
 from deckopt.cards.effects.symbols import ANY_COLOUR, read_cost
 from deckopt.cards.effects.vocabulary import THIS
 
@@ -23,7 +23,7 @@ __all__ = [
     "DeckTraits",
     "has_idle_ability",
     "read",
-    "read_text",
+    "read_rules",
     "wording",
 ]
 
@@ -36,7 +36,7 @@ _KNOWN_TYPES = {
 }  # fmt: skip
 
 
-def read(card: Card, deck: DeckTraits) -> Table:
+def read(card: Card, deck: DeckTraits) -> Keys:
     """The card's description, as a study would give it. It always has the key `effects`."""
     faces = card.faces
     if len(faces) == 2 and "Room" in faces[0].type_line.split():
@@ -50,10 +50,10 @@ def read(card: Card, deck: DeckTraits) -> Table:
         if "Aftermath" not in more:
             front = _with_back(front, back)
     del front["name"]
-    return front | {"effects": front.get("effects", [])} | table(unread=unread)
+    return front | {"effects": front.get("effects", [])} | compact(unread=unread)
 
 
-def read_text(name: str, side: Table, text: str) -> tuple[Table, list[str]]:
+def read_rules(name: str, side: Keys, text: str) -> tuple[Keys, list[str]]:
     """A side with the effects of some rules text, and the lines of it that are not understood."""
     return read_side(side, wording.lines(name, text), DeckTraits())
 
@@ -66,7 +66,7 @@ def has_idle_ability(face: Face, deck: DeckTraits) -> bool:
     return any(read_side(side, [line], deck) == (side, []) for line in abilities)
 
 
-def _read_face(face: Face, deck: DeckTraits) -> tuple[Table, list[str]]:
+def _read_face(face: Face, deck: DeckTraits) -> tuple[Keys, list[str]]:
     side, missing = _printed(face)
     text = face.oracle_text or ""
     if "Legendary" in face.type_line:
@@ -84,13 +84,13 @@ def _room(door: Face, other: Face) -> Face:
     return replace(door, oracle_text=f"{first}\n{other.mana_cost}: Level 2\n{second}")
 
 
-def _printed(face: Face) -> tuple[Table, list[str]]:
+def _printed(face: Face) -> tuple[Keys, list[str]]:
     """All but the rules text, and what is missing or cannot be played."""
-    side: Table = {"name": face.name, "types": " ".join(face.type_line.replace("—", " ").split())}
+    side: Keys = {"name": face.name, "types": " ".join(face.type_line.replace("—", " ").split())}
     missing = [NO_TEXT] * (face.oracle_text is None)
     try:
         read_cost(face.mana_cost)
-        side |= table(cost=face.mana_cost)
+        side |= compact(cost=face.mana_cost)
     except ValueError:
         missing.append(f"Its cost, {face.mana_cost}.")
     if "{S}" in face.mana_cost:
@@ -103,7 +103,7 @@ def _printed(face: Face) -> tuple[Table, list[str]]:
         face.loyalty is None and "Planeswalker" in face.types
     ):
         missing.append(NO_FIGURES)
-    side |= table(power=_figure(face.power))
+    side |= compact(power=_figure(face.power))
     if (toughness := _figure(face.toughness)) is not None:
         side["toughness"] = toughness
     if loyalty := _figure(face.loyalty):
@@ -116,7 +116,7 @@ def _figure(printed: str | None) -> int | None:
     return int(printed) if printed and re.fullmatch(r"-?\d\d?", printed) else None
 
 
-def _with_back(front: Table, back: Table) -> Table:
+def _with_back(front: Keys, back: Keys) -> Keys:
     """After an adventure the card can still be cast, and an omen is shuffled back."""
     after = {"Adventure": "aside", "Omen": "library"}.get(back["types"].split()[-1])
     if after and "reactive" not in back.get("keywords", []):

@@ -10,19 +10,20 @@ from deckopt.cards.effects.reader.costs import cost
 from deckopt.cards.effects.reader.grammar import (
     ITSELF,
     Context,
+    Keys,
+    RawAmount,
     Rows,
     Rules,
     Steps,
-    Table,
     UnreadError,
     attempt,
     both,
+    compact,
     known,
     only_if,
     require,
     row,
     step,
-    table,
 )
 from deckopt.cards.effects.reader.resources import in_each_colour
 from deckopt.cards.effects.reader.sentences import read_steps
@@ -62,7 +63,7 @@ def modes(context: Context, text: str) -> Rows:
     for size in _HOW_MANY[choose[1]]:
         for chosen in combinations(usable, size):
             steps = [each for mode in chosen for each in mode.get("do", [])]
-            joined = table(condition=both(*(mode.get("if", "") for mode in chosen)), do=steps)
+            joined = compact(condition=both(*(mode.get("if", "") for mode in chosen)), do=steps)
             found += [joined] * (joined not in found)
     return [mode for mode in found if "do" in mode] or found[:1]
 
@@ -84,10 +85,10 @@ def _mode(context: Context, text: str) -> Rows:
         require(context.lacks_target or all(each["action"] in _TRIFLES for each in steps))
         return []
     steps = steps if context.in_combat else [_before_combat(each) for each in steps]
-    return [table(condition=both(*context.needs), do=choice) for choice in in_each_colour(steps)]
+    return [compact(condition=both(*context.needs), do=choice) for choice in in_each_colour(steps)]
 
 
-def _before_combat(done: Table) -> Table:
+def _before_combat(done: Keys) -> Keys:
     """The game plays spells and abilities before it attacks, which does as well for a pump."""
     if done["action"] == "pump":
         done = done | {"what": done["what"].replace("attacking ", "")}
@@ -152,7 +153,7 @@ def _activated(context: Context, price: str, text: str, limits: str = "") -> Row
 
 def _colours_among(phrase: str) -> Rows:
     return [
-        table(
+        compact(
             condition=" or ".join(f"{word} {each}" for each in phrase.split(" or "))
             + " in play >= 1",
             do=[step("add", mana=f"{{{letter}}}")],
@@ -161,7 +162,7 @@ def _colours_among(phrase: str) -> Rows:
     ]
 
 
-def _discounted(rows: Rows, counted: int | str) -> Rows:
+def _discounted(rows: Rows, counted: RawAmount) -> Rows:
     """One row for each price that an ability can have."""
     require(len(rows) == 1)
     price = known(re.fullmatch(r"\{(\d)\}(.+)", rows[0].get("pay", "")))
@@ -173,7 +174,7 @@ def _discounted(rows: Rows, counted: int | str) -> Rows:
     return found
 
 
-def _is_outlet(context: Context, paid: Table) -> bool:
+def _is_outlet(context: Context, paid: Keys) -> bool:
     """Whether a sacrifice may be worth making for what it triggers."""
     return any(
         part.get("from") == "play" or re.search(r"~ (?:enters or )?(?:dies|leaves)", context.text)
@@ -233,14 +234,14 @@ def _on_event(context: Context, happening: str, text: str, once: bool) -> Rows:
     is_own = all(
         "of" not in each and each["when"] in ("dies", "discarded") for each in known(starts)
     )
-    keys = table(source=None if is_own else context.zone, once=once)
+    keys = compact(source=None if is_own else context.zone, once=once)
     test = both(known(test), outcome.pop("if", ""))
     return [each | keys | outcome for each in only_if(test, known(starts))]
 
 
-def _outcome(context: Context, text: str) -> Table:
+def _outcome(context: Context, text: str) -> Keys:
     """A trigger's optional cost and its steps. Nothing, if it does nothing to the goldfish."""
-    paid: Table = {}
+    paid: Keys = {}
     if offer := re.fullmatch(r"you may ([^.]+)\.(?: (?:If|When) you do, (.+))?", text):
         if offer[1] == "remove a counter from it" and offer[2]:  # Of any kind, so never paid.
             require(not _outcome(context, offer[2]))

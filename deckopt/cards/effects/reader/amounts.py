@@ -7,8 +7,8 @@ from deckopt.cards.effects.reader.grammar import (
     ITSELF,
     THAT,
     THEIRS,
-    Amount,
     Context,
+    RawAmount,
     Rules,
     both,
     known,
@@ -19,12 +19,12 @@ from deckopt.cards.effects.vocabulary import read_amount
 NEVER = "turn <= 0"  # What only an opponent who plays could bring about.
 COUNTER = r"(?P<kind>\+1/\+1|-1/-1|[a-z]+) counters?"
 
-count: Rules[Amount] = Rules()  # What follows "for each" or "the number of".
-amount: Rules[Amount] = Rules()
+count: Rules[RawAmount] = Rules()  # What follows "for each" or "the number of".
+amount: Rules[RawAmount] = Rules()
 condition: Rules[str] = Rules()  # An empty test always holds.
 
 
-def scaled(value: Amount, times: int, plus: int = 0) -> Amount:
+def scaled(value: RawAmount, times: int, plus: int = 0) -> RawAmount:
     if isinstance(value, int):
         return value * times + plus
     require(value != "all")
@@ -71,23 +71,23 @@ count.means({
 
 
 @count.on(rf"{COUNTER} on <holder>")
-def _counters(context: Context, kind: str, holder: str) -> Amount:
+def _counters(context: Context, kind: str, holder: str) -> RawAmount:
     require(nouns.named(context, holder) is ITSELF and kind != "-1/-1")
     return counter_action(context, kind)
 
 
 @count.on(r"<cards> in (?:your (?P<zone>hand|graveyard)|all graveyards|each graveyard)")
-def _cards_in(context: Context, cards: str, zone: str = "graveyard") -> Amount:
+def _cards_in(context: Context, cards: str, zone: str = "graveyard") -> RawAmount:
     return f"{nouns.phrase(context, cards)} in {zone}"
 
 
 @count.on(r"cards? (?:discarded|drawn) this way")
-def _counted_before(context: Context) -> Amount:
+def _counted_before(context: Context) -> RawAmount:
     return _that_many(context)
 
 
 @count.on(r"(?P<cards>.*(?:you control|on the battlefield|attacking ).*)")
-def _permanents(context: Context, cards: str) -> Amount:
+def _permanents(context: Context, cards: str) -> RawAmount:
     require("target" not in cards)
     choices = nouns.phrase(context, cards).split(" or ")
     if context.is_entering:
@@ -103,12 +103,12 @@ amount.means({
 
 
 @amount.on(r"<number>")
-def _number(context: Context, number: str) -> Amount:
+def _number(context: Context, number: str) -> RawAmount:
     return nouns.number(context, number)
 
 
 @amount.on(r"that (?:many|much)", r"the (?:life lost|damage dealt) this way")
-def _that_many(context: Context) -> Amount:
+def _that_many(context: Context) -> RawAmount:
     if context.many is not None:
         return context.many
     require(context.last and context.last[-1]["action"] in ("move", "damage", "draw"))
@@ -116,22 +116,22 @@ def _that_many(context: Context) -> Amount:
 
 
 @amount.on(r"<plus:number> plus <rest>", r"<rest> (?:plus <plus:number>|minus <minus:number>)")
-def _sum(context: Context, rest: str, plus: str = "0", minus: str = "0") -> Amount:
+def _sum(context: Context, rest: str, plus: str = "0", minus: str = "0") -> RawAmount:
     return scaled(amount(context, rest), 1, nouns.whole(plus) - nouns.whole(minus))
 
 
 @amount.on(r"(?:twice|<number> times) <rest>")
-def _product(context: Context, rest: str, number: str = "2") -> Amount:
+def _product(context: Context, rest: str, number: str = "2") -> RawAmount:
     return scaled(amount(context, rest), nouns.whole(number))
 
 
 @amount.on(r"the (?:total )?number of <things>")
-def _number_of(context: Context, things: str) -> Amount:
+def _number_of(context: Context, things: str) -> RawAmount:
     return count(context, things)
 
 
 @amount.on(r"(?:its|(?P<other>(?:that|the sacrificed) \w+)'s) (?P<figure>power|mana value)")
-def _figure(context: Context, figure: str, other: str = "") -> Amount:
+def _figure(context: Context, figure: str, other: str = "") -> RawAmount:
     if context.it is ITSELF and figure == "power" and not other:
         return "power"
     require(context.it is THAT)
@@ -174,7 +174,7 @@ _BOUND = (
 )
 
 
-def _test(counted: Amount, bound: str) -> str:
+def _test(counted: RawAmount, bound: str) -> str:
     """Reads "two or more", "no", "a"."""
     value = nouns.whole(known(re.search(r"(\w+)(?: or \w+)?$", bound))[1])
     if bound.startswith(("fewer", "more")):

@@ -13,16 +13,16 @@ from deckopt.cards.effects.reader.grammar import (
     THEIRS,
     Context,
     DeckTraits,
+    Keys,
     Rows,
     Steps,
-    Table,
     attempt,
+    compact,
     move_this,
     only_if,
     require,
     row,
     step,
-    table,
 )
 from deckopt.cards.effects.reader.keywords import NAMED, keyword
 from deckopt.cards.effects.reader.permanents import AS_PRINTED
@@ -70,7 +70,7 @@ _DRAWBACKS = (
 class Reading:
     """One face or token, as far as it has been read."""
 
-    side: Table
+    side: Keys
     lines: list[str]
     deck: DeckTraits
     rows: Rows = field(default_factory=list)
@@ -92,13 +92,13 @@ class Reading:
     def has_type(self, *words: str) -> bool:
         return any(word in self.side.get("types", "").split() for word in words)
 
-    def _token(self, side: Table, lines: list[str]) -> Table:
+    def _token(self, side: Keys, lines: list[str]) -> Keys:
         read, unread = read_side(side, lines, self.deck)
         require(not unread and "named ~" not in str(lines))  # That names the card, not its token.
         return read
 
 
-def read_side(side: Table, lines: list[str], deck: DeckTraits) -> tuple[Table, list[str]]:
+def read_side(side: Keys, lines: list[str], deck: DeckTraits) -> tuple[Keys, list[str]]:
     """The side with the keywords and effects of the lines, and the lines that are left unread."""
     reading = Reading(side, lines, deck, [*side.get("effects", [])], [*side.get("keywords", [])])
     is_spell = reading.has_type("Instant", "Sorcery")
@@ -224,7 +224,7 @@ def _spell_keyword(context: Context, line: str, modes: Rows) -> Rows:
     steps = [each for mode in modes for each in mode.get("do", [])]
     if name in ("Overload", "Replicate", "Entwine", "Escalate", "Rebound") and not steps:
         return modes
-    if name == "Rebound":  # A way of its own, so that the second casting does not rebound again.
+    if name == "Rebound":  # A row of its own, so that the second casting does not rebound again.
         again = step("later", at="upkeep", do=[step("cast", what=THIS)])
         return [*modes, row("alternative", move_this("exile"), again, pay=context.cost)]
     if name == "Overload":  # Its steps follow the spell's, which does no harm if they only set.
@@ -295,11 +295,11 @@ def _assume_the_worst(reading: Reading, only_life: bool) -> None:
     reading.keywords += ["defender"] * reading.has_type("Creature")
 
 
-def _bears_on_mana(each: Table) -> bool:
+def _bears_on_mana(each: Keys) -> bool:
     return any(done["action"] in ("add", "tap", "choose") for done in each.get("do", []))
 
 
-def _finished(reading: Reading) -> Table:
+def _finished(reading: Reading) -> Keys:
     rows = reading.rows
     if reading.hurts_to_tap:
         rows = [r | {"do": [*r["do"], step("life", -1)]} if "tap" in r else r for r in rows]
@@ -307,27 +307,27 @@ def _finished(reading: Reading) -> Table:
         rows = [each for each in rows if each.get("when") != "kicker"]
     # The last row to trigger resolves first, and an Aura's other rows need its host.
     rows = sorted(rows, key=lambda each: each.get("do", [{}])[0].get("action") == "attach")
-    side = reading.side | table(keywords=list(dict.fromkeys(reading.keywords)))
+    side = reading.side | compact(keywords=list(dict.fromkeys(reading.keywords)))
     if side.get("toughness") == 0 and re.search(r"'pump'|'base'", str(rows)):
         del side["toughness"]  # The game sees only counters, and would let it die.
     lasting = [each for each in rows if AS_PRINTED not in str(each)]
-    printed = side | table(effects=lasting)
-    return side | table(effects=[_completed(each, printed) for each in rows])
+    printed = side | compact(effects=lasting)
+    return side | compact(effects=[_completed(each, printed) for each in rows])
 
 
-def _completed(part: Table, printed: Table) -> Table:
+def _completed(part: Keys, printed: Keys) -> Keys:
     """Fills in the sides that are the card itself with some changes."""
     if "do" in part:
         return part | {"do": [_completed(each, printed) for each in part["do"]]}
     if AS_PRINTED not in part.get("card", {}):
         if part.get("action") == "become":
-            return part | {"card": table(name=printed.get("name")) | part["card"]}
+            return part | {"card": compact(name=printed.get("name")) | part["card"]}
         return part
     card = printed | part["card"]
     for key in ("keywords", "effects"):
-        card |= table(**{key: [*printed.get(key, []), *part["card"].get(key, [])]})
+        card |= compact(**{key: [*printed.get(key, []), *part["card"].get(key, [])]})
     types = f"{printed.get('types', '')} {part['card'].get('types', '')}".split()
-    card |= {"types": " ".join(dict.fromkeys(types))} | table(name=printed.get("name"))
+    card |= {"types": " ".join(dict.fromkeys(types))} | compact(name=printed.get("name"))
     del card[AS_PRINTED]
     if not card.get("cost"):
         card.pop("cost", None)

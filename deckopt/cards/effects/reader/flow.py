@@ -10,15 +10,15 @@ from deckopt.cards.effects.reader.grammar import (
     THAT,
     THEIRS,
     Context,
+    Keys,
     Rules,
     Steps,
-    Table,
+    compact,
     known,
     move_this,
     only_if,
     require,
     step,
-    table,
 )
 from deckopt.cards.effects.vocabulary import IT
 
@@ -43,9 +43,9 @@ _MOST_MILLED = 3  # More than this, "target player mills" is meant for the oppon
 clause: Rules[Steps] = Rules()
 
 
-def _destination(text: str) -> Table:
+def _destination(text: str) -> Keys:
     zone = next(zone for words, zone in _ZONES.items() if re.fullmatch(words, text.lower()))
-    return table(to=zone, tapped="tapped" in text)
+    return compact(to=zone, tapped="tapped" in text)
 
 
 def _each_kind(cards: str) -> list[str]:
@@ -57,7 +57,7 @@ def _each_kind(cards: str) -> list[str]:
     )
 
 
-def _move(context: Context, cards: nouns.Noun, source: str, to: Table) -> Steps:
+def _move(context: Context, cards: nouns.Noun, source: str, to: Keys) -> Steps:
     context.it = THAT if cards.count == 1 and not cards.is_each else None
     count = "all" if cards.is_each else cards.count
     what = cards.phrase if source == "play" else cards.phrase.replace("other ", "")
@@ -281,7 +281,7 @@ def playable(steps: Steps, until: str, only_spells: bool) -> Steps:
     return [*before, made, *[last] * only_spells]
 
 
-def _back_to_graveyard(made: Table) -> Table:
+def _back_to_graveyard(made: Keys) -> Keys:
     """The game exiles a playable card that goes unplayed, but this one never left the graveyard."""
     require(made["to"] == "playable")
     back = step("move", what=made.get("what", "card"), source="playable", to="graveyard")

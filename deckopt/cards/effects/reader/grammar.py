@@ -8,17 +8,17 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from deckopt.cards.effects.vocabulary import HOST, IT, THIS
 
-# Steps, rows and sides are plain tables, as users write them.
-Table = dict[str, Any]
-Steps = list[Table]
-Rows = list[Table]
-Amount = int | str
+# Steps, rows and sides are plain keys and values, as users write them.
+Keys = dict[str, Any]
+Steps = list[Keys]
+Rows = list[Keys]
+RawAmount = int | str  # Such as 3 or "2 * domain".
 
-ITSELF: Table = {"what": THIS}
-THAT: Table = {"what": IT}
-ITS_HOST: Table = {"what": HOST}
-THEIRS: Table = {"what": "the opponent's"}  # Never written: what happens to it is no step.
-SEEN: Table = {"from": "seen"}
+ITSELF: Keys = {"what": THIS}
+THAT: Keys = {"what": IT}
+ITS_HOST: Keys = {"what": HOST}
+THEIRS: Keys = {"what": "the opponent's"}  # Never written: what happens to it is no step.
+SEEN: Keys = {"from": "seen"}
 
 _ALIASES = {"source": "from", "condition": "if"}
 _DEFAULTS = {"amount": 1, "what": "card", "when": "resolves"}
@@ -50,14 +50,14 @@ class Context:
     types: str  # The type line of the face or the token.
     cost: str
     text: str  # All of its lines.
-    read_side: Callable[[Table, list[str]], Table]  # Gives a token the abilities in some lines.
+    read_side: Callable[[Keys, list[str]], Keys]  # Gives a token the abilities in some lines.
     quotes: tuple[str, ...] = ()  # Abilities in quotation marks, which the text has as "0", "1".
-    host: Table | None = None  # Whose permanent an Aura or Equipment is on.
-    it: Table | None = None  # What "it" and "that creature" mean.
-    picked: Table | None = None  # The last target, for a sentence that replaces its step.
+    host: Keys | None = None  # Whose permanent an Aura or Equipment is on.
+    it: Keys | None = None  # What "it" and "that creature" mean.
+    picked: Keys | None = None  # The last target, for a sentence that replaces its step.
     player: str = ""  # Who "that player" is: "you" or "opponent".
-    x: Amount | None = None
-    many: Amount | None = None  # What "that many" means, if the trigger says.
+    x: RawAmount | None = None
+    many: RawAmount | None = None  # What "that many" means, if the trigger says.
     last: Steps = field(default_factory=list)  # The steps of the clause before.
     has_seen: bool = False  # Cards were looked at or milled.
     zone: str | None = None  # Where the card must be, if not where it usually is.
@@ -108,7 +108,7 @@ class Rules(Generic[_Result]):
         for pattern, meaning in meanings.items():
             self.on(pattern)(lambda _, meaning=meaning: meaning)
 
-    def ignores(self: "Rules[list[Table]]", *patterns: str) -> None:
+    def ignores(self: "Rules[list[Keys]]", *patterns: str) -> None:
         """Patterns that come to no step, or no row."""
         self.on(*patterns)(lambda _: [])
 
@@ -148,7 +148,7 @@ def known(value: _Result | None) -> _Result:
     return value
 
 
-def table(**keys: Any) -> Table:
+def compact(**keys: Any) -> Keys:
     """Without the keys that have their default."""
     return {
         _ALIASES.get(key, key): value
@@ -157,15 +157,15 @@ def table(**keys: Any) -> Table:
     }
 
 
-def step(action: str, amount: Amount = 1, **keys: Any) -> Table:
-    return table(action=action, amount=amount, **keys)
+def step(action: str, amount: RawAmount = 1, **keys: Any) -> Keys:
+    return compact(action=action, amount=amount, **keys)
 
 
-def row(when: str, *do: Table, **keys: Any) -> Table:
-    return table(when=when, **keys, do=list(do))
+def row(when: str, *do: Keys, **keys: Any) -> Keys:
+    return compact(when=when, **keys, do=list(do))
 
 
-def move_this(to: str, **keys: Any) -> Table:
+def move_this(to: str, **keys: Any) -> Keys:
     return step("move", what=THIS, to=to, **keys)
 
 
@@ -173,6 +173,6 @@ def both(*tests: str) -> str:
     return " and ".join(dict.fromkeys(filter(None, tests)))
 
 
-def only_if(test: str, parts: list[Table]) -> list[Table]:
+def only_if(test: str, parts: list[Keys]) -> list[Keys]:
     """Steps or rows, each under one more test."""
-    return [part | table(condition=both(test, part.get("if", ""))) for part in parts]
+    return [part | compact(condition=both(test, part.get("if", ""))) for part in parts]

@@ -8,14 +8,14 @@ from deckopt.cards.effects.reader.costs import cost
 from deckopt.cards.effects.reader.grammar import (
     THEIRS,
     Context,
+    Keys,
     Rows,
     Rules,
-    Table,
+    compact,
     move_this,
     require,
     row,
     step,
-    table,
 )
 from deckopt.cards.effects.reader.permanents import AS_PRINTED
 from deckopt.cards.effects.reader.statics import static
@@ -31,12 +31,12 @@ _CAST = step("cast", what=THIS)
 keyword: Rules[Rows] = Rules()
 
 
-def _at_end(*steps: Table) -> Table:
+def _at_end(*steps: Keys) -> Keys:
     return step("later", at="end", do=list(steps))
 
 
 # Other ways to cast a card: from where, and what follows.
-_ALTERNATIVES: dict[str, Table] = {
+_ALTERNATIVES: dict[str, Keys] = {
     "flashback": row("alternative", move_this("exile"), source="graveyard"),
     "escape": row("alternative", source="graveyard"),
     "evoke": row("alternative", move_this("graveyard")),
@@ -123,7 +123,7 @@ def _harmonize(_: Context, generic: str, coloured: str) -> Rows:
     """Flashback, with one row for each power of the creature that may be tapped to help."""
     return [
         _ALTERNATIVES["flashback"]
-        | table(
+        | compact(
             pay=f"{{{int(generic) - power}}}".replace("{0}", "") + coloured,
             costs=[step("tap", what=f"creature power>={power}")] * bool(power),
         )
@@ -143,7 +143,7 @@ def _impending(context: Context, turns: str, mana: str) -> Rows:
 
 @keyword.on(r"sunburst")
 def _sunburst(context: Context) -> Rows:
-    """No matter, if the counters only aim a sweeper."""
+    """No matter, if the counters only set what a sweeper destroys."""
     uses = [line for line in context.text.splitlines() if "counter" in line]
     require(uses and all(": Destroy each " in line for line in uses))
     return []
@@ -202,5 +202,5 @@ def _enchant(context: Context, cards: str) -> Rows:
     return [row("enters", step("attach", what=nouns.phrase(context, cards)))]
 
 
-def _size(power: int) -> Table:
+def _size(power: int) -> Keys:
     return {"power": power, "toughness": power}

@@ -9,13 +9,13 @@ from deckopt.cards.effects.reader.grammar import (
     ITSELF,
     THAT,
     THEIRS,
-    Amount,
     Context,
-    Table,
+    Keys,
+    RawAmount,
     UnreadError,
+    compact,
     known,
     require,
-    table,
 )
 
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
@@ -80,7 +80,7 @@ _VAGUE = (
 @dataclass(frozen=True)
 class Noun:
     phrase: str
-    count: Amount  # 1 where no number is given.
+    count: RawAmount  # 1 where no number is given.
     owner: str  # "you", "opponent", or nothing if it does not say.
     is_target: bool
     is_each: bool  # "Each", "all" or a bare plural.
@@ -88,7 +88,7 @@ class Noun:
     is_exact: bool  # Whether the phrase says all that the words did.
 
 
-def number(context: Context, word: str) -> Amount:
+def number(context: Context, word: str) -> RawAmount:
     if word == "X":
         return known(context.x)
     require(whole(word) < 100)
@@ -151,7 +151,7 @@ def phrase(context: Context, text: str) -> str:
     return yours(context, text).phrase
 
 
-def subject(context: Context, text: str) -> Table:
+def subject(context: Context, text: str) -> Keys:
     """The keys of a step that does something good to a permanent."""
     if (found := named(context, text)) is not None:
         return found
@@ -164,10 +164,10 @@ def subject(context: Context, text: str) -> Table:
     require(not (is_second and cards.is_target and "other" in cards.phrase.split()))
     if cards.owner == "you":
         must_exist(context, cards, "play")
-    return table(what=cards.phrase, each=cards.is_each)
+    return compact(what=cards.phrase, each=cards.is_each)
 
 
-def named(context: Context, text: str) -> Table | None:
+def named(context: Context, text: str) -> Keys | None:
     """This card, its host, or what a pronoun stands for. None for other words."""
     if text == "~":
         return ITSELF
@@ -179,7 +179,7 @@ def named(context: Context, text: str) -> Table | None:
     return None
 
 
-def theirs(context: Context, text: str) -> Table:
+def theirs(context: Context, text: str) -> Keys:
     """What something bad is done to, which must be the opponent's or sweep both sides."""
     if (found := named(context, text)) is not None:
         require(found is THEIRS)

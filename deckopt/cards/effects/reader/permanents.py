@@ -9,16 +9,16 @@ from deckopt.cards.effects.reader.grammar import (
     SEEN,
     THAT,
     THEIRS,
-    Amount,
     Context,
+    Keys,
+    RawAmount,
     Rules,
     Steps,
-    Table,
+    compact,
     known,
     only_if,
     require,
     step,
-    table,
 )
 from deckopt.cards.effects.vocabulary import HOST, IT, THIS
 
@@ -51,7 +51,7 @@ _VERB = r"(?:gets?|gains?|loses(?= flying)|ha(?:s|ve)|can't|can|attacks?|must)\b
 clause: Rules[Steps] = Rules()
 
 
-def act(context: Context, who: Table, action: str, amount: Amount = 1, **keys: object) -> Steps:
+def act(context: Context, who: Keys, action: str, amount: RawAmount = 1, **keys: object) -> Steps:
     """A step on a permanent, which is "it" from then on."""
     require(who is not SEEN)
     if who is THEIRS:
@@ -61,10 +61,10 @@ def act(context: Context, who: Table, action: str, amount: Amount = 1, **keys: o
     return [step(action, amount, **who, **keys)]
 
 
-def boosts(context: Context, text: str) -> Table:
+def boosts(context: Context, text: str) -> Keys:
     """The keys of a pump, from "gets +1/+1 and has flying and trample"."""
-    power: Amount = 0
-    toughness: Amount = 0
+    power: RawAmount = 0
+    toughness: RawAmount = 0
     keywords: list[str] = []
     for part in re.split(rf"(?:,? and|,) (?={_VERB})", text):
         if size := re.fullmatch(r"gets? (?:an additional )?([+-])(\w+)/([+-])(\w+)(.*)", part):
@@ -86,7 +86,7 @@ def boosts(context: Context, text: str) -> Table:
             keywords += keyword_list(context, gained[1])
         else:
             require(re.fullmatch(IDLE_IN_COMBAT, part) or (part == "loses flying" and power))
-    return table(power=power, toughness=toughness, keywords=keywords)
+    return compact(power=power, toughness=toughness, keywords=keywords)
 
 
 def keyword_list(context: Context, text: str) -> list[str]:
@@ -249,11 +249,11 @@ def crewed(context: Context) -> Steps:
 
 def creature(
     context: Context, power: str, toughness: str, types: str, colours: str = "", abilities: str = ""
-) -> Table:
+) -> Keys:
     """A side from "2/2 black Zombie creature" and what it comes with."""
     subtypes = [word for word in types.split() if word[0].isupper()]
     lines = []
-    for ability in wording.listed(abilities) if abilities else ():
+    for ability in wording.list_items(abilities) if abilities else ():
         if ability == "all creature types":
             subtypes += context.deck.creature_types
         else:
@@ -261,7 +261,7 @@ def creature(
             lines.append(context.quotes[int(ability[1])] if is_quote else ability)
     words = [word.title() for word in types.split() if word[0].islower()] + subtypes
     letters = [letter for word, letter in nouns.COLOUR_WORDS.items() if word in colours]
-    side = table(
+    side = compact(
         name=" ".join(word for word in types.split() if word[0].isupper()),
         types=" ".join(dict.fromkeys(words)),
         colours="".join(letters),

@@ -7,8 +7,8 @@ from deckopt.cards.effects.reader.grammar import (
     ITS_HOST,
     ITSELF,
     THEIRS,
-    Amount,
     Context,
+    RawAmount,
     Rules,
     Steps,
     attempt,
@@ -30,7 +30,7 @@ _OPPONENT = (
 _CONTROLLER = r"(?:its|that \w+'s|the \w+'s) controller"
 
 clause: Rules[Steps] = Rules()
-mana: Rules[tuple[str, Amount]] = Rules()  # What follows "add": the mana, and how many times.
+mana: Rules[tuple[str, RawAmount]] = Rules()  # What follows "add": the mana, and how many times.
 
 mana.means({
     r"one mana of any (?:type|color) that a land you control could produce": (REFLECTED, 1),
@@ -39,7 +39,7 @@ mana.means({
 
 
 @mana.on(rf"(?P<options>{_SYMBOLS}(?:(?:,? or|,) {_SYMBOLS})*)")
-def _symbols(_: Context, options: str) -> tuple[str, Amount]:
+def _symbols(_: Context, options: str) -> tuple[str, RawAmount]:
     made = [read_mana(option) for option in re.findall(_SYMBOLS, options)]
     if len(made) == 1:
         return options, 1
@@ -55,27 +55,27 @@ def _symbols(_: Context, options: str) -> tuple[str, Amount]:
 )
 def _any_colour(
     context: Context, count: str, one: str = "", colours: str = ""
-) -> tuple[str, Amount]:
+) -> tuple[str, RawAmount]:
     times = amounts.amount(context, count)
     either = "/".join(re.findall(r"\{(\w)\}", colours)) or "any"
     return ONE_COLOUR if one and times != 1 else f"{{{either}}}", times
 
 
 @mana.on(r"<number> mana of the chosen color")
-def _chosen(context: Context, number: str) -> tuple[str, Amount]:
+def _chosen(context: Context, number: str) -> tuple[str, RawAmount]:
     require("enters, choose a color" in context.text)
     return CHOSEN, nouns.whole(number)
 
 
 @mana.on(r"one mana of any color in your commander's color identity")
-def _identity(context: Context) -> tuple[str, Amount]:
+def _identity(context: Context) -> tuple[str, RawAmount]:
     return write((known(context.deck.identity or None),)), 1
 
 
 @mana.on(
     rf"an amount of (?P<symbol>{_SYMBOLS}) equal to <count>", rf"<count> (?P<symbol>{_SYMBOLS})"
 )
-def _counted(context: Context, symbol: str, count: str) -> tuple[str, Amount]:
+def _counted(context: Context, symbol: str, count: str) -> tuple[str, RawAmount]:
     return symbol, amounts.amount(context, count)
 
 
@@ -171,7 +171,7 @@ def player(context: Context, text: str) -> str:
     return known({"you": "you", "each player": "both"}.get(text))
 
 
-def _harm(context: Context, who: str, amount: Amount) -> Steps:
+def _harm(context: Context, who: str, amount: RawAmount) -> Steps:
     whom = player(context, who)
     require(whom != "both" or not re.search(" in ", str(amount)))
     to_you = [step("life", amounts.scaled(amount, -1))] * (whom != "opponent")

@@ -10,9 +10,10 @@ from deckopt.cards.effects.reader.grammar import (
     ITSELF,
     THEIRS,
     Context,
+    Keys,
+    RawAmount,
     Rows,
     Rules,
-    Table,
     attempt,
     known,
     only_if,
@@ -38,7 +39,7 @@ def read_statics(context: Context, line: str) -> Rows:
     return [each for sentence in sentences(line) for each in rules(context, sentence)]
 
 
-def _standing(action: str, amount: int | str = 1, **keys: object) -> Rows:
+def _standing(action: str, amount: RawAmount = 1, **keys: object) -> Rows:
     """The game works these out at any time, when it has no X and no "it"."""
     made = step(action, amount, **keys)
     require(not re.search(r"\b(?:x|its|that many)\b|'power'(?!:)", str(made)))
@@ -83,16 +84,16 @@ def _from_graveyard(context: Context, test: str = "") -> Rows:
 
 
 @casting.on(
-    r"<spells> costs? \{<number>\} (?P<way>less|more) to cast(?: for each <things>)?"
+    r"<spells> costs? \{<number>\} (?P<direction>less|more) to cast(?: for each <things>)?"
     r"(?:, where X is <value>)?"
 )
 def _discount(
-    context: Context, spells: str, number: str, way: str, things: str = "", value: str = ""
+    context: Context, spells: str, number: str, direction: str, things: str = "", value: str = ""
 ) -> Rows:
     if re.search(r"your opponents cast", spells):
         return []
     context.x = amounts.amount(context, value) if value else None
-    less = amounts.scaled(nouns.number(context, number), 1 if way == "less" else -1)
+    less = amounts.scaled(nouns.number(context, number), 1 if direction == "less" else -1)
     if things:
         require(isinstance(less, int))
         less = amounts.scaled(amounts.count(context, things), int(less))
@@ -272,7 +273,7 @@ def _as_long_as(context: Context, body: str, test: str = "it's your turn") -> Ro
     return [] if not rows or holds == NEVER else only_if(known(holds), rows)
 
 
-def _holders(context: Context, text: str) -> Table:
+def _holders(context: Context, text: str) -> Keys:
     who = nouns.subject(context, text)
     require(who is not THEIRS and (who.get("each") or nouns.named(context, text)))
     return who

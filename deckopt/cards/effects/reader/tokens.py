@@ -4,11 +4,11 @@ from deckopt.cards.effects.reader import amounts, nouns
 from deckopt.cards.effects.reader.flow import YOU
 from deckopt.cards.effects.reader.grammar import (
     THAT,
-    Amount,
     Context,
+    Keys,
+    RawAmount,
     Rules,
     Steps,
-    Table,
     require,
     step,
 )
@@ -96,6 +96,6 @@ def _emblem(context: Context, quote: str) -> Steps:
     return _make(context, 1, emblem, "") if "effects" in emblem else []
 
 
-def _make(context: Context, count: Amount, card: Table, tapped: str) -> Steps:
+def _make(context: Context, count: RawAmount, card: Keys, tapped: str) -> Steps:
     context.it = THAT if count == 1 else None
     return [step("token", count, card=card, tapped=bool(tapped))]

@@ -75,6 +75,6 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in re.split(r"\.(?: |$)", text) if sentence]
 
 
-def listed(text: str) -> list[str]:
+def list_items(text: str) -> list[str]:
     """The parts of "A, B, and C"."""
     return re.split(r",? and |, ", text)

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from deckopt import limits
 from deckopt.cards.card import BASIC_TYPES
-from deckopt.cards.effects.conditions import OPPONENTS, TURN, fits, read_condition, read_phrase
+from deckopt.cards.effects.conditions import OPPONENTS, TURN, fits, fold_phrase, read_condition
 from deckopt.cards.effects.fine_print import Played
 from deckopt.cards.effects.symbols import COLOURS, Mana, read_mana
 from deckopt.cards.effects.usual_costs import Casting
@@ -273,7 +273,7 @@ class Encoding:
         return Condition(test, sum(map(self._bit, set(phrases))), least, most)
 
     def _bit(self, phrase: str) -> int:
-        return 1 << self._phrases.index(read_phrase(phrase))
+        return 1 << self._phrases.index(fold_phrase(phrase))
 
     def _types(self, words: frozenset[str] | set[str]) -> int:
         return sum(self._bit(phrase) for phrase in self._phrases if fits(phrase, words))
@@ -295,10 +295,10 @@ def _phrases(card: Played) -> list[str]:
     tapped = [card.tapped, card.finds and card.finds.tapped]
     texts = [text.removeprefix("unless ") for text in tapped if isinstance(text, str)]
     texts += [card.instead.needs] if card.instead and card.instead.needs else []
-    only = [read_phrase(card.instead.only)] if card.instead and card.instead.only else []
+    only = [fold_phrase(card.instead.only)] if card.instead and card.instead.only else []
     return [
         *only,
-        *[read_phrase(card.of)] * bool(card.takes),
+        *[fold_phrase(card.of)] * bool(card.takes),
         *(phrase for text in texts for phrase in read_condition(text).phrases),
     ]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from deckopt.cards.effects import shorthand
+from deckopt.cards.effects import as_effects
 from deckopt.cards.effects.vocabulary import Side
 from deckopt.objectives.objective import Deck, Decks, Details, Scores
 from deckopt.objectives.options import DISCOUNT, Casting, Discount, Start, Turns
@@ -48,7 +48,7 @@ class WholeGames(RealCards):
             types = "Permanent" * (kind >= len(self.cards))
             updates = (
                 (side, {"name": side.name or name, "types": side.types or types})
-                for side in shorthand.sides(card)
+                for side in as_effects.sides(card)
             )
             faces.append([side.model_copy(update=update) for side, update in updates])
         return faces
