@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import zip_longest
+from itertools import compress, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from deckopt import files
 from deckopt.cards.card import BASIC_LANDS
-from deckopt.cards.names import front_name, letters, quoted, unmangled
+from deckopt.cards.formats.entries import tidy
+from deckopt.cards.names import front_name, letters, quoted
 from deckopt.errors import InputError
 
 Columns = dict[str, list[str]]  # The cells under each heading.
@@ -24,6 +25,8 @@ PLAY_WEIGHT = 0.45  # Fitted with the constants of `pool-value`.
 
 # Headings are compared by their letters alone.
 _NAMES = ("name", "cardname", "card", "cards")
+# What a spreadsheet has in that column in a row that is no card.
+_NOT_CARDS = ("", "total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median")
 # The win rates, the most telling first, each with the column that counts its games.
 _WIN_RATES = {
     "gihwr": "gih",
@@ -75,8 +78,9 @@ def read_ratings(path: str | Path, play_weight: float = PLAY_WEIGHT) -> Ratings:
     """`play_weight` is how much it counts, beside a win rate, how often a card is played."""
     text, source = re.sub("[−–]", "-", files.read_text(path)).strip(), files.source_name(path)
     titled = _from_json(text, source) if text[:1] in ("[", "{") else _from_table(text)
-    columns = {_heading(title): cells for title, cells in reversed(titled.items())}
-    if not any(names := next((columns[each] for each in _NAMES if each in columns), [])):
+    titled = _only_cards(titled)
+    columns = _by_heading(titled)
+    if not (names := _names(titled)):
         raise InputError(f"{source} has no card names with ratings. {_EXAMPLE}")
     title = _rating_column(titled, source)
     heading, values, basis = _heading(title), _numbers(titled[title]), quoted(title)
@@ -103,9 +107,24 @@ def _heading(title: str) -> str:
     return letters(re.sub("^%", "share", title)).replace("_", "")
 
 
+def _by_heading(titled: Columns) -> Columns:
+    return {_heading(title): cells for title, cells in reversed(titled.items())}
+
+
+def _names(titled: Columns) -> list[str]:
+    columns = _by_heading(titled)
+    return next((columns[each] for each in _NAMES if each in columns), [])
+
+
+def _only_cards(titled: Columns) -> Columns:
+    """A row of totals would count as a card, and stretch the scale of all the others."""
+    is_card = [letters(name) not in _NOT_CARDS for name in _names(titled)]
+    return {title: list(compress(cells, is_card)) for title, cells in titled.items()}
+
+
 def _key(name: str) -> str:
     """Cards with two faces go by their first."""
-    return letters(front_name(unmangled(name)))
+    return letters(front_name(name))
 
 
 def _from_json(text: str, source: str) -> Columns:
@@ -135,7 +154,7 @@ def _from_table(text: str) -> Columns:
                 except csv.Error:
                     return {}
                 return _by_column([_titled(row, titles) for row in rows if row])
-    matches = (_LINE.fullmatch(line.strip()) for line in lines if len(line) < 200)
+    matches = (_LINE.fullmatch(tidy(line)) for line in lines if len(line) < 200)
     pairs = ((_NEXT_CELL.split(match[1])[0], match[2]) for match in matches if match)
     return _by_column([{"Name": name, "Rating": rating} for name, rating in pairs])
 
@@ -151,7 +170,7 @@ def _titled(row: list[str], titles: list[str]) -> dict[str, str | None]:
 def _by_column(rows: Sequence[Mapping[Any, Any]]) -> Columns:
     headings = dict.fromkeys(key for row in rows[:1000] for key in row if isinstance(key, str))
     return {
-        key.strip(): ["" if row.get(key) is None else str(row[key]).strip() for row in rows]
+        key.strip(): ["" if row.get(key) is None else tidy(str(row[key])) for row in rows]
         for key in [*headings][:200]
     }
 
