@@ -113,7 +113,8 @@ def from_scryfall(data: Mapping[str, Any]) -> Card:
     identity = data.get("color_identity")
     value = data.get("cmc", parts[0].get("cmc"))
     if value is None:
-        value = sum(_mana_value(face.mana_cost) for face in faces[: 9 if layout == "split" else 1])
+        counted = faces if layout == "split" else faces[:1]
+        value = sum(_mana_value(face.mana_cost) for face in counted)
     prices = data.get("prices") or {}
     price = prices.get("usd") or prices.get("usd_foil") or prices.get("usd_etched")
     return Card(

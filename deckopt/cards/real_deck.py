@@ -135,15 +135,14 @@ class RealDeck:
         other.counts = {name: count for name, count in counts.items() if count}
         other.list = replace(self.list, main=other.counts, title=title or self.list.title)
         other._descriptions, other._played = dict(self._descriptions), dict(self._played)
-        vars(other).pop("spell_colours", None)
-        vars(other).pop("_side_colours", None)
+        other._forget_colours()
         return other
 
     def overrule(self, name: str, **properties: Any) -> None:
         """Add to the user's description of a card."""
         self._descriptions[name] = self._descriptions.get(name, {}) | properties
         self._played.pop(name, None)
-        vars(self).pop("spell_colours", None)
+        self._forget_colours()
 
     def card(self, name: str) -> Card:
         return self.list.cards[name]
@@ -317,6 +316,10 @@ class RealDeck:
         cards = map(self.card, self.list.played | self.list.companion | spare)
         used = {colour for card in cards if not card.is_land for colour in card.colour_identity}
         return used - self.spell_colours
+
+    def _forget_colours(self) -> None:
+        for cached in ("spell_colours", "_side_colours"):
+            vars(self).pop(cached, None)
 
     def _colours(self) -> frozenset[str]:
         """The commanders' colours. One that chooses its own takes what the deck plays most."""

@@ -291,6 +291,14 @@ def test_a_bad_effect_names_its_place_and_the_fix(effect, message):
         described("A", {"effects": [effect]})
 
 
+def test_a_land_is_kept_for_a_spell_once_that_is_ignored():
+    counts = {"Cancel": 18, "Llanowar Elves": 18, "Island": 12, "Forest": 12}
+    deck = RealDeck(counts, EXAMPLES / "cards.jsonl")
+    assert not deck.is_utility_land("Forest")
+    deck.overrule("Llanowar Elves", counted=False)
+    assert deck.is_utility_land("Forest")
+
+
 def test_what_a_user_gives_replaces_what_was_read():
     deck = RealDeck(EXAMPLES / "commander.txt", EXAMPLES / "cards.jsonl")
 
