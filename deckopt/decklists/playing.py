@@ -122,7 +122,8 @@ class Totals:
         self.mulligans += int(np.count_nonzero(played.mulligans))
         self.looped += int(played.looped.sum())
         self._sum += float(played.scores.sum())
-        self._squares += float(played.scores @ played.scores)
+        # `@` would wake the threads of BLAS, which then spin for longer than the games take.
+        self._squares += float(np.square(played.scores).sum())
         self.by_turn += np.bincount(played.scores.astype(int).clip(0, _TURNS - 1), None, _TURNS)
 
     @property

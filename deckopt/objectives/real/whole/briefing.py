@@ -135,6 +135,8 @@ def write_prospects(table: CardTable) -> None:
     shortcuts.write(table)
     direct.write(table)
     write_ranks(table)
+    if game.has_direct_turns:
+        direct.write_kind_sets(table)
 
 
 def write_ranks(table: CardTable) -> None:

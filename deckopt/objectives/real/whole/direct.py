@@ -8,9 +8,11 @@ from deckopt.objectives.real.whole.table import CardTable
 from deckopt.sim.real.whole.cards import (
     ALL,
     ANY_CARD,
+    BEFORE_MAIN,
     INDIRECT_KEYWORDS,
     NONE,
     Action,
+    Amount,
     Count,
     Keyword,
     Row,
@@ -22,12 +24,11 @@ from deckopt.sim.real.whole.cards import (
     Zone,
 )
 from deckopt.sim.real.whole.state import Game, Goal
+from deckopt.sim.real.whole.sums import DIRECT_KINDS, DIRECT_MANA
 
 # Rows that a direct turn cannot set off: they work before it, or on the card's way in or out.
-_EARLIER = {When.AS_ENTERS, When.UPKEEP, When.MAIN, When.DRAW}
+_EARLIER = BEFORE_MAIN | 1 << When.AS_ENTERS
 _OWN_COMBAT = 1 << When.ATTACKS | 1 << When.HITS
-# What the land drop itself does not change, but for the land's being in play.
-_STEADY = (Count.PLAY, Count.DOMAIN, Count.TURN, Count.OPPONENTS)
 _LARGEST = 99  # Of an amount, so that no sum of them outgrows its storage.
 
 
@@ -43,12 +44,44 @@ def write(table: CardTable) -> None:
     """After the shortcuts."""
     game, kinds = table.game, range(len(table.playable))
     game.has_direct_turns = game.goal == Goal.KILL and not game.plan_count
+    game.has_direct_turns &= len(kinds) <= DIRECT_KINDS
     for side in (game.sides[number] for number in range(len(table.sides))):
         _write_side(game, side)
         game.minds_discards |= bool((side.whens | side.own_whens) >> When.DISCARDED & 1)
     for kind in kinds:
         _write_card(game, kind)
     game.minds_graveyard = any(_works_in_graveyard(game, kind) for kind in kinds)
+
+
+def write_kind_sets(table: CardTable) -> None:
+    """After the ranks, if the game has direct turns."""
+    game, sets = table.game, table.game.kind_sets
+    cards = [game.cards[kind] for kind in range(len(table.playable))]
+    needs = list(dict.fromkeys(card.need for card in cards))
+    drops = [_drops_of(game, kind) for kind in range(len(cards))]
+
+    def set_of(are_members: Iterable[bool]) -> int:
+        return sum(is_in << card.rank for card, is_in in zip(cards, are_members, strict=True))
+
+    for kind, card in enumerate(cards):
+        sets.by_rank[card.rank], card.need_number = kind, needs.index(card.need)
+        card.stake = round(100 * (card.damage + 2 * (card.clock + card.cards)))
+        card.land_twins = set_of(each == drops[kind] for each in drops)
+    sets.lands, sets.need_count = set_of(card.is_land for card in cards), len(needs)
+    sets.doublers = set_of(card.doubling_rival > 0 for card in cards)
+    for number, need in enumerate(needs):
+        sets.needs[number] = need
+    for mana in range(DIRECT_MANA + 1):
+        sets.affordable[mana] = set_of(card.least_mana <= mana for card in cards)
+        sets.indirect[mana] = set_of(card.indirect_mana <= mana for card in cards)
+
+
+def _drops_of(game: Game, kind: int) -> object:
+    """Equal for two lands if they offer the same."""
+    if game.sides[kind].fetch == NONE:
+        return kind
+    row = game.rows[game.sides[kind].fetch]
+    return _found(game, row), row.sum.toll, game.steps[row.steps[0]].tapped
 
 
 def casting_order(game: Game, kind: int) -> int:
@@ -136,7 +169,7 @@ def _write_side(game: Game, side: Side) -> None:
     is_direct &= side.power >= 0 and not (side.simple_mana and side.is_creature)
     others = []
     for number, row in enumerate(rows_in(game, side.rows), side.rows[0]):
-        if row.zone != Zone.PLAY or row.is_own or row.when in _EARLIER:
+        if row.zone != Zone.PLAY or row.is_own or _EARLIER >> row.when & 1:
             continue
         is_first = side.watcher == side.ability == NONE and not side.simple_mana
         if row.when == When.CAST and is_first and _is_direct_watcher(game, row):
@@ -158,7 +191,7 @@ def _is_direct_ability(game: Game, row: Row) -> bool:
     """It taps, and may exile any cards from the graveyard."""
     costs = _steps(game, row.costs)
     exiling = Action.MOVE, Subject.ONE, ANY_CARD, Zone.GRAVEYARD, Zone.EXILE
-    row.sum.graveyard = -sum(step.amount.plus for step in costs)
+    row.sum.attack, row.sum.graveyard = NONE, -sum(step.amount.plus for step in costs)
     return (
         row.taps
         and not (row.xs or _has(row.tests))
@@ -178,7 +211,7 @@ def _write_card(game: Game, kind: int) -> None:
     rows = [row for row in rows_in(game, card.rows) if row.zone == Zone.HAND]
     moves = [row for row in rows if row.when in (When.SPELL, When.ACTIVATED)]
     for row in () if _works_in_graveyard(game, kind) else moves:
-        row.sum.attack = NONE
+        row.sum.attack = row.sum.clock = row.sum.cast_next = NONE
         is_fixed = not (row.xs or _has(row.tests))
         row.is_direct = is_fixed and (_is_direct_spell if row.is_spell else _suspends)(game, row)
     direct = [number for number in range(*card.rows) if game.rows[number].is_direct]
@@ -238,7 +271,14 @@ def _suspends(game: Game, row: Row) -> bool:
     if not _is_sure(later) or (later.action, later.at) != (Action.LATER, When.UPKEEP):
         return False
     row.sum.mana, row.sum.wait = row.generic + row.coloured, max(later.amount.plus - 1, 0)
-    return [step.action for step in _steps(game, game.rows[later.row].steps)] == [Action.CAST]
+    then = _steps(game, game.rows[later.row].steps)
+    if [step.action for step in then] != [Action.CAST]:
+        return False
+    cast = game.rows[then[0].row]
+    is_next = row.sum.mana > 0 and not row.sum.wait and _is_sure(then[0])
+    is_free = _is_free_trigger(cast) and _is_direct_spell(game, cast)
+    row.sum.cast_next = then[0].row if is_next and is_free and not cast.sum.is_permanent else NONE
+    return True
 
 
 def _only_doubles(game: Game, row: Row, rival: Row) -> bool:
@@ -247,6 +287,11 @@ def _only_doubles(game: Game, row: Row, rival: Row) -> bool:
     does = [(s.action, s.subject, s.keywords, s.amount.plus, s.amount.times) for s in steps]
     is_same_cost = (row.side, row.generic, row.due) == (rival.side, rival.generic, rival.due)
     return is_same_cost and does == [(Action.PUMP, Subject.ONE, Keyword.DOUBLE_STRIKE, 0, 0)]
+
+
+def _found(game: Game, search: Row) -> list[int]:
+    phrase = game.phrases[search.finds]
+    return [phrase.kinds[index] for index in range(phrase.kind_count)]
 
 
 def _indirect_mana_of_land(game: Game, side: Side) -> int:
@@ -264,11 +309,16 @@ def _indirect_mana_of_land(game: Game, side: Side) -> int:
         and _is_sure(search)
         and (search.action, search.to, search.amount.plus) == (Action.MOVE, Zone.PLAY, 1)
     )
-    row.sum.toll, phrase = _total(paid).toll, game.phrases[row.finds]
-    found = [game.sides[phrase.kinds[index]] for index in range(phrase.kind_count)]
+    row.sum.toll, found = _total(paid).toll, [game.sides[kind] for kind in _found(game, row)]
     if not is_direct or not all(_enters_directly(game, each) for each in found):
         return 0
     return min((each.indirect_mana for each in found), default=ALL)
+
+
+def _counts_sides(game: Game, amount: Amount) -> bool:
+    """Whether it is a number of permanents that asks only what they are."""
+    phrase = game.phrases[amount.phrase]
+    return amount.count == Count.PLAY and not (phrase.attacking or phrase.one_one)
 
 
 def _enters_directly(game: Game, side: Side) -> bool:
@@ -283,6 +333,6 @@ def _enters_directly(game: Game, side: Side) -> bool:
         tests = (game.tests[each] for each in range(*row.tests))
         if game.steps[row.steps[0]].action != Action.TAP or _has(row.costs) != (row.sum.toll > 0):
             return False
-        if not all(test.amount.count in _STEADY for test in tests):
+        if not all(_counts_sides(game, test.amount) for test in tests):
             return False
     return not side.own_whens >> When.ENTERS & 1

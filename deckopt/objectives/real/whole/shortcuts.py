@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from deckopt.objectives.real.whole.table import CardTable
+from deckopt.sim.real.matching import sets_with
 from deckopt.sim.real.whole.cards import (
     ALL,
     ANY_CARD,
@@ -37,6 +38,7 @@ def write(table: CardTable) -> None:
         promises = side.clock, side.cards_a_turn, side.stored_damage, side.stored_cards
         is_more = any(promises) or side.is_creature or side.mana_value
         side.is_mere_land = side.is_land and side.simple_mana != 0 and not is_more
+        side.mana_sets = sets_with(side.simple_mana)
         for row in rows:
             row.made = _made(game, row) if row.when == When.MANA else 0
     for card in (game.cards[kind] for kind in range(UNKNOWN + 1)):

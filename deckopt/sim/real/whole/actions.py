@@ -19,9 +19,7 @@ from deckopt.sim.real.whole.cards import (
 )
 from deckopt.sim.real.whole.choices import place_of
 from deckopt.sim.real.whole.outlook import LETHAL_POISON, best_of
-from deckopt.sim.real.whole.state import DELAYS, POOL, Event, Frame, Game, Goal, log
-
-_LARGEST = 9999  # Of a power or a count, which a loop could otherwise drive past their storage.
+from deckopt.sim.real.whole.state import DELAYS, MOST_COUNTED, POOL, Event, Frame, Game, Goal, log
 
 
 @routine
@@ -95,7 +93,7 @@ def run_step(game: Game, step: Step, frame: Frame) -> None:
 
 @inlined
 def _bounded(number: int) -> int:
-    return min(max(number, -_LARGEST), _LARGEST)
+    return min(max(number, -MOST_COUNTED), MOST_COUNTED)
 
 
 @routine

@@ -69,6 +69,10 @@ class When(Code):
     GAIN = auto()
 
 
+# Those that come between a turn's end step and the next one's first move.
+BEFORE_MAIN = 1 << When.UPKEEP | 1 << When.DRAW | 1 << When.MAIN
+
+
 class Action(Code):
     """Milling, scrying and surveilling are a `LOOK` and some `MOVE`s."""
 
@@ -226,8 +230,9 @@ class Sum:
     graveyard: int  # The cards that it adds there, or below 0 takes.
     is_permanent: bool  # It casts one,
     attack: int  # with this power if it attacks at once, else `NONE`;
-    clock: int  # and this on later turns.
-    wait: int  # If it suspends its card: the turns after the next.
+    clock: int  # and likewise on later turns.
+    wait: int  # If it suspends its card: the turns after the next,
+    cast_next: int  # and with none, the direct row that is then cast; else `NONE`.
 
 
 @struct
@@ -287,6 +292,7 @@ class Side:
     toughness: int
     keywords: int
     simple_mana: int  # The mana that it taps for, if that is one and there is no more to say.
+    mana_sets: int  # The sets of colours that this mana is in.
     has_discount: bool  # Of its own.
     least_mana: int  # That any of its activated abilities takes.
     fetch: int  # A row that is activated as soon as the land is played, or `NONE`.
@@ -317,6 +323,9 @@ class Card:
     least_mana: int  # That any of those moves could take.
     indirect_mana: int  # With so much, a turn with this card in hand may not be direct.
     direct_rows: Span  # Those of its rows that are direct lie within this.
+    land_twins: int  # The set of kinds that make the same drops, as many fetch lands do.
+    need_number: int  # Of its need, in `KindSets.needs`.
+    stake: int  # What a lack of colours puts off, in hundredths of a point: sums of it are exact.
     doubling_rival: int  # The damage that it deals, if its other mode gives double strike; else 0.
     is_plain: bool  # Some row of it is.
     rank: int  # The hand is held in this order: see `briefing.write_ranks`.

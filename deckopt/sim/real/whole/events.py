@@ -13,7 +13,16 @@ from deckopt.sim.real.whole.cards import (
     Zone,
 )
 from deckopt.sim.real.whole.choices import choose_colour, place_of
-from deckopt.sim.real.whole.state import PERMANENTS, STACK, Event, Frame, Game, Goal, log
+from deckopt.sim.real.whole.state import (
+    MOST_COUNTED,
+    PERMANENTS,
+    STACK,
+    Event,
+    Frame,
+    Game,
+    Goal,
+    log,
+)
 
 Located = tuple[int, int, int]  # A zone; a place on the battlefield, or else a kind; and a side.
 NO_CARD = NONE, NONE, NONE
@@ -242,9 +251,9 @@ def _as_it_enters(game: Game, number: int, place: int) -> None:
 @routine
 def change_life(game: Game, amount: int) -> None:
     counts = game.now.counts
-    counts[Count.LIFE] = min(max(counts[Count.LIFE] + amount, -9999), 9999)
+    counts[Count.LIFE] = min(max(counts[Count.LIFE] + amount, -MOST_COUNTED), MOST_COUNTED)
     if amount > 0:
-        counts[Count.LIFE_GAINED] = min(counts[Count.LIFE_GAINED] + amount, 9999)
+        counts[Count.LIFE_GAINED] = min(counts[Count.LIFE_GAINED] + amount, MOST_COUNTED)
         fire(game, When.GAIN, NO_CARD, amount)
 
 
@@ -253,7 +262,13 @@ def draw(game: Game) -> None:
     kind = zones.take_top(game)
     if kind == NONE:
         game.now.has_lost |= game.can_lose and not game.now.has_won
-        return
+    else:
+        receive(game, kind)
+
+
+@routine
+def receive(game: Game, kind: int) -> None:
+    """The rest of a draw, once the card has left the library."""
     zones.put(game, Zone.HAND, kind)
     log(game, Event.DREW, kind, 0, 0)
     game.now.counts[Count.DRAWS] += 1

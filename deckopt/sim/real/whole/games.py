@@ -174,13 +174,13 @@ def _bottom(game: Game, kind: int) -> None:
 @routine
 def _play(game: Game, draws_first: bool) -> float:
     now, spent = game.now, 0.0
-    for number in range(1, game.turns + 1):
-        turn.begin_turn(game, draws_first or number > 1)
+    while now.counts[Count.TURN] < game.turns:
+        turn.begin_turn(game, draws_first or now.counts[Count.TURN] > 0)
         pilot.play_turn(game)
         turn.clean_up(game)
-        spent += game.weights[number] * now.score
+        spent += game.weights[now.counts[Count.TURN]] * now.score
         if now.has_won:
-            return float(number)
+            return float(now.counts[Count.TURN])
         if now.has_lost:
             break
     return spent if game.goal == Goal.SPEND else game.turns + 1.0

@@ -30,7 +30,8 @@ def evaluate(game: Game) -> float:
     game.work += 2 + (now.places + zones.size(now, Zone.HAND)) // 4
     if now.has_won or now.has_lost:
         return WIN * (1 - 2 * now.has_lost) + _LIFE * now.counts[Count.LIFE]
-    points = now.score + now.foresight + outlook.damage * progress(game)
+    dealt = game.opponent_life - now.counts[Count.OPPONENT_LIFE] + _poison_as_damage(game)
+    points = now.score + now.foresight + outlook.damage * dealt
     points += worth_of_life(game, now.counts[Count.LIFE])
     worth, reach = _sources(game)
     lacking = short(game.deck_need, reach[3])
@@ -52,10 +53,9 @@ def evaluate(game: Game) -> float:
 
 
 @inlined
-def progress(game: Game) -> float:
-    """The damage dealt, with poison at the rate that makes it lethal too."""
-    dealt = game.opponent_life - game.now.counts[Count.OPPONENT_LIFE]
-    return dealt + game.now.poison * game.opponent_life / LETHAL_POISON
+def _poison_as_damage(game: Game) -> float:
+    """At the rate that makes it lethal too."""
+    return game.now.poison * game.opponent_life / LETHAL_POISON
 
 
 @inlined
@@ -197,7 +197,7 @@ def _spells(game: Game, reach: Reach, may_lack_colours: bool) -> Held:
             unknown += kind == UNKNOWN and zone != Zone.GRAVEYARD
             share = game.cards[kind].afterlife if zone == Zone.GRAVEYARD else 1.0
             if share:
-                points, mana = _spell(game, kind, reach, may_lack_colours)
+                game.held[kind] = points, mana = _spell(game, kind, reach, may_lack_colours)
                 worth, demand = worth + share * points, demand + share * mana
     return worth, demand, unknown
 
@@ -240,7 +240,9 @@ def look_ahead(game: Game) -> None:
         outlook.later[wait] = outlook.later[wait - 1] * 0.8 if wait else 1.0
     if game.goal == Goal.KILL:
         outlook.damage, outlook.mana, outlook.presence = 1.0, 0.4 * game.damage_a_mana, 0.1
-        outlook.turns = turns_to_win(game, _attack_each_turn(game))
+        outlook.turns = turns_to_win(
+            game, now.counts[Count.TURN], now.counts[Count.OPPONENT_LIFE], _attack_each_turn(game)
+        )
     elif game.goal == Goal.SPEND:
         outlook.turns, weight = 0.0, max(game.weights[turn], 1e-300)
         for later in range(turn + 1, min(turn + 6, game.turns + 1)):
@@ -267,10 +269,11 @@ def _attack_each_turn(game: Game) -> float:
 
 
 @inlined
-def turns_to_win(game: Game, attack: float) -> float:
-    """Roughly, after this one."""
-    clock = attack + game.damage_a_mana * (1 + min(game.now.counts[Count.TURN], 4)) / 2
-    return min(max((game.opponent_life - progress(game)) / max(clock, 1.0) - 1, 1.0), 4.0)
+def turns_to_win(game: Game, turn: int, opponent_life: int, attack: float) -> float:
+    """Roughly, after that one."""
+    clock = attack + game.damage_a_mana * (1 + min(turn, 4)) / 2
+    left = opponent_life - _poison_as_damage(game) if game.now.poison else opponent_life
+    return min(max(left / max(clock, 1.0) - 1, 1.0), 4.0)
 
 
 @routine
@@ -290,7 +293,7 @@ def weakest_spell(game: Game) -> int:
     worth, demand, unknown = _spells(game, reach, True)
     for at in range(now.starts[Zone.HAND], now.starts[Zone.HAND + 1]):
         if not game.cards[now.cards[at]].is_land:
-            points, mana = _spell(game, now.cards[at], reach, True)
+            points, mana = game.held[now.cards[at]]
             left = _held_worth(game, reach, (worth - points, demand - mana, unknown))
             if left > best:
                 choice, best = now.cards[at], left

@@ -9,7 +9,7 @@ from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.jit.structs import copy_bytes, size_of
 from deckopt.sim.real.whole import offers, turn
 from deckopt.sim.real.whole.cards import NONE, Count, When, Zone
-from deckopt.sim.real.whole.direct import play_direct_turn
+from deckopt.sim.real.whole.direct import play_direct_turns
 from deckopt.sim.real.whole.moves import NO_MOVE, is_affordable, list_moves, may_go_on
 from deckopt.sim.real.whole.outlook import EFFORT, WIN, evaluate, look_ahead, weigh_draws
 from deckopt.sim.real.whole.state import (
@@ -33,8 +33,8 @@ _LINE_BYTES = size_of(Line) - size_of(State)
 
 @inlined
 def play_turn(game: Game) -> None:
-    """From the first main phase to the end step."""
-    if not (game.has_direct_turns and play_direct_turn(game)):
+    """From the first main phase to the end step; of a later turn, if direct ones come between."""
+    if not (game.has_direct_turns and play_direct_turns(game)):
         _search_turn(game)
 
 

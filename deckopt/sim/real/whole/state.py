@@ -15,7 +15,7 @@ from deckopt.sim.real.matching import Tally
 from deckopt.sim.real.shuffle import KINDS, MOST_COMMANDERS, ROOM, Shuffle
 from deckopt.sim.real.whole import cards
 from deckopt.sim.real.whole.cards import Card, Count, Phrase, Row, Side, Step, Test
-from deckopt.sim.real.whole.sums import Move, Sums
+from deckopt.sim.real.whole.sums import RECORDS, KindSets, Move, Position, Record, Sums
 
 PERMANENTS = 250
 POOL = 48  # Spent mana is forgotten to make room.
@@ -27,6 +27,7 @@ NEEDS, PLANS = 24, 64
 MOVES = 96  # That the pilot weighs in one position.
 BEAM, DEPTH = 8, 12  # Lines of play that it keeps, and moves in each.
 MOST_MANA = 16  # More is worth no more to the pilot.
+MOST_COUNTED = 9999  # Of a power or a count, which a loop could otherwise drive past their storage.
 LOG = 6000
 SLACK = 16  # `zones` moves so many entries at once, in use or not: a fixed number is quickest.
 
@@ -243,6 +244,7 @@ class Game:
     minds_graveyard: bool  # Some card works from there.
     minds_discards: bool  # Some card is triggered by one.
     has_direct_turns: bool  # The goal allows them.
+    kind_sets: KindSets  # If it has.
     cards: Annotated[Array[Card], KINDS + 1]
     sides: Annotated[Array[Side], cards.SIDES]
     rows: Annotated[Array[Row], cards.ROWS]
@@ -286,8 +288,11 @@ class Game:
     # The pilot's thinking.
     outlook: Outlook
     first_outlook: Outlook  # Before any card is drawn.
+    position: Position
     sums: Sums
+    records: Annotated[Array[Record], RECORDS]
     worths: Annotated[Array[float], KINDS]  # The next `Outlook.draws`, while they are worked out.
+    held: Annotated[Array[tuple[float, float]], KINDS + 1]  # The last worth and mana of each spell.
     move_count: int
     moves: Annotated[Array[Move], MOVES]
     partner: Move  # The second spell of a pair.

@@ -10,6 +10,7 @@ from deckopt.sim.real.whole.choices import least_missed, place_of
 from deckopt.sim.real.whole.events import NO_CARD
 from deckopt.sim.real.whole.plans import is_goal_met
 from deckopt.sim.real.whole.state import (
+    MOST_COUNTED,
     STACK,
     Delay,
     Event,
@@ -104,7 +105,7 @@ def _announce(game: Game, frame: Frame) -> None:
         copy_bytes(stacked, frame, _FRAME_BYTES)
         stacked.is_copy = copy > 0
     now.counts[Count.SPELLS] += 1
-    now.counts[Count.GAME_SPELLS] = min(now.counts[Count.GAME_SPELLS] + 1, 9999)
+    now.counts[Count.GAME_SPELLS] = min(now.counts[Count.GAME_SPELLS] + 1, MOST_COUNTED)
     now.score += row.value
     for need in range(0 if game.sides[row.side].is_permanent else game.need_count):
         now.cast_for[need] += game.needs[need].weights[row.side]
