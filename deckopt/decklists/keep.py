@@ -26,7 +26,7 @@ from deckopt.runner.workers import Workers
 from deckopt.sim.mulligans import HAND
 
 _SECONDS = 0.7  # Of one core by default, for each of the two figures.
-_RACE_TURNS = {20: 6, 40: 8}  # By starting life: a deck races if it wins half its games by then.
+_RACE_TURNS, _COMMANDER_RACE_TURNS = 6, 8  # A deck races if it wins half its games by then.
 _RACE_GAMES = 200
 _FEWEST_GAMES = 8  # For each choice of cards to put on the bottom, in each round.
 _SPENDING = {"name": "mana-spent", "start": "play", "casting": "pairs"}
@@ -118,7 +118,7 @@ class _Racing(Playing[bool]):
     def __init__(
         self, real: RealDeck, settings: Mapping[str, Any], seed: int, meter: Meter
     ) -> None:
-        turns = _RACE_TURNS[40 if real.list.commanders else 20]
+        turns = _COMMANDER_RACE_TURNS if real.list.commanders else _RACE_TURNS
         settings = {**settings, "objective.turns": turns}
         objective, deck, _ = as_listed(real, KillTurn, {"name": "kill-turn"}, settings)
         super().__init__(objective, deck, seed, meter)

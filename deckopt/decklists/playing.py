@@ -67,12 +67,11 @@ class Playing(Job[Answer]):
     def progress(self) -> dict[str, Any]:
         return {"detail": self._detail}
 
-    def try_out(self) -> Played:
+    def try_out(self) -> None:
         """A few games that are not reported, which also give the speed."""
         seed = derive_seed(self.seed, Purpose.CHOICES)
         played: Played = self.meter.call(self.objective.play, self.deck, seed, range(_TRIAL_GAMES))
         self._seconds_a_game = played.seconds / _TRIAL_GAMES
-        return played
 
     def games_in(self, seconds: float) -> int:
         """A round number that one core plays in about that time."""

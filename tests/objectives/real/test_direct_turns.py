@@ -8,6 +8,7 @@ import pytest
 
 from deckopt.objectives.real.whole.objective import KillTurn
 from deckopt.sim.real.whole.cards import ALL, NONE, Count, Zone
+from deckopt.sim.real.whole.sums import DIRECT_KINDS, RECORDS
 from tests.objectives.real.described import OWN, card
 
 BURNS = "~ deals {} damage to any target."
@@ -22,6 +23,10 @@ LANDS = {
         "This land enters tapped unless you control two or fewer other lands.\n"
         "{T}: Add {R} or {G}.",
     ),
+    "Check land": card(
+        "Land", "", "This land enters tapped unless you control a Forest.\n{T}: Add {R}."
+    ),
+    "Other fetch": OWN["Fetch"],
     "Wilds": card(
         "Land",
         "",
@@ -64,6 +69,12 @@ SPELLS = {name: OWN[name] for name in ("Bolt", "Gold", "Rift", "Guide", "Monk")}
         "to that player.",
         2,
     ),
+    "Rift Helix": card(
+        "Sorcery", "{3}{G}", "~ deals 2 damage to any target and you gain 2 life.\nSuspend 1—{G}"
+    ),
+    "Slow Rift": card("Sorcery", "{4}{R}", BURNS.format(6) + "\nSuspend 2—{R}"),
+    "Vortex": card("Enchantment", "{1}{R}", "At the beginning of your upkeep, " + BURNS.format(2)),
+    "Pinger": card("Creature", "{G}", "{G}, {T}: " + BURNS.format(2), 1),
     "Mancer": card(
         "Creature",
         "{R}",
@@ -108,7 +119,7 @@ def test_which_cards_are_direct(bind):
 @pytest.mark.parametrize("others", [0, 3])
 def test_a_turn_that_is_added_up_ends_where_the_rules_would_take_it(bind, others):
     dice = random.Random(others)
-    for turns in range(2, 14):
+    for turns in (*range(2, 13), RECORDS + 3):
         objective, deck = bind(random_list(dice, others), KillTurn, CARDS, turns=turns, life=1000)
         for games in (range(game, game + 1) for game in range(25)):
             (added, end), (ruled, twin) = (
@@ -149,6 +160,57 @@ def test_a_hand_deals_the_most_damage_that_it_can(bind, hand, turn, damage):
         return objective.play(deck, 0, range(1), objective.opening._replace(hand=held)).scores[0]
 
     assert (is_won(damage), is_won(damage + 1)) == (turn, turn + 1)
+
+
+def turn_told(bind, hand, turn, own=CARDS):
+    objective, deck = bind(hand | {"blank": 20}, KillTurn, own, turns=turn)
+    held = np.repeat(range(len(deck)), deck)[:7].tolist()
+    return objective.replay(deck, 0, 0, objective.opening._replace(hand=held))[turn]
+
+
+def test_of_two_lands_that_enter_tapped_the_one_with_the_colour_comes_first(bind):
+    assert "cast Guide" in turn_told(bind, {"Slow land": 1, "Check land": 1, "Guide": 1}, 2)
+
+
+def test_the_colour_of_a_cheap_spell_comes_before_that_of_an_expensive_one(bind):
+    own = CARDS | {"Giant": card("Creature", "{6}{G}", "", 7)}
+    hand = {"Slow land": 1, "Check land": 1, "Guide": 1, "Giant": 1}
+    assert "cast Guide" in turn_told(bind, hand, 2, own)
+
+
+def test_a_card_is_not_thrown_away_on_a_cost_that_does_nothing(bind):
+    back = {"name": "Explore", "types": "Sorcery", "cost": ["{3}"]}
+    own = CARDS | {"Archaic": card("Creature", "{7}", "", 4) | {"effects": [], "back": back}}
+    assert "cast" not in turn_told(bind, {"Mountain": 3, "Archaic": 1}, 3, own)
+
+
+def test_a_suspended_spell_can_kill_its_player_first(bind):
+    own = CARDS | {
+        "Curse": card("Creature", "{R}", "Whenever you cast a spell, you lose 20 life.", 2)
+    }
+    counts = {"Mountain": 2, "Curse": 1, "Rift": 1, "blank": 20}
+    objective, deck = bind(counts, KillTurn, own, life=5, turns=4)
+    opening = objective.opening._replace(hand=[0, 0, 1, 2, 3, 3, 3])
+    assert objective.replay(deck, 0, 0, opening)[-1] == "Not won by turn 4."
+    assert objective.play(deck, 0, range(1), opening).scores[0] == 5
+
+
+@pytest.mark.parametrize("kinds", [DIRECT_KINDS, DIRECT_KINDS + 1])
+def test_a_list_of_many_kinds_wins_as_a_list_of_few_does(bind, kinds):
+    bolts = {f"Bolt {number}": OWN["Bolt"] for number in range(kinds - 1)}
+    many = bind({"Mountain": 30} | dict.fromkeys(bolts, 1), KillTurn, bolts, mulligan="none")
+    few = bind({"Mountain": 30, "Bolt": kinds - 1}, KillTurn, OWN, mulligan="none")
+    assert np.array_equal(*(each.play(deck, 0, range(200)).scores for each, deck in (many, few)))
+
+
+def test_direct_turns_count_in_the_speed_that_is_expected(bind):
+    def share_of_work(counts):
+        objective, deck = bind(counts, KillTurn, CARDS)
+        return objective.games_per_second() * objective.play(deck, 0, range(500)).seconds / 500
+
+    burn = {"Mountain": 20, "Bolt": 16, "Guide": 8, "Monk": 8, "Rift": 4}
+    assert 0.5 < share_of_work(burn) < 2
+    assert share_of_work(burn | {"Petal": 4}) < 2
 
 
 def test_double_strike_is_chosen_where_it_deals_more(bind):

@@ -40,7 +40,9 @@ def test_real_cards_score_the_same_as_when_compiled(bind, known):
     large = dict.fromkeys(known, 255 // len(known))  # Slots and counts near the end of a byte.
     small = dict.fromkeys(known, 1) | {"Island": 4, "Forest": 4, "Scalding Tarn": 4}
     tricky = {card["name"].split(" // ")[0]: 1 for card in TRICKY} | {"Island": 6, "Forest": 6}
+    burn = {"Mountain": 8, "Fetch": 4} | dict.fromkeys(["Bolt", "Rift", "Guide", "Monk"], 6)
     cases = [
+        (*bind(burn, KillTurn, OWN), range(30)),
         (*bind(small, OnCurve), range(150)),
         (*bind(tricky, OnCurve, life_price=1, tapped_price=3), range(60)),
         (*bind(large, OnCurve, mulligan="paris", start="both"), range(150)),

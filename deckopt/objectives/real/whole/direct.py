@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from deckopt.objectives.real.whole.shortcuts import least_mana, rows_in
-from deckopt.objectives.real.whole.table import CardTable
+from deckopt.objectives.real.whole.shortcuts import least_mana
+from deckopt.objectives.real.whole.table import CardTable, rows_in, steps_in
 from deckopt.sim.real.whole.cards import (
     ALL,
     ANY_CARD,
@@ -30,6 +30,8 @@ from deckopt.sim.real.whole.sums import DIRECT_KINDS, DIRECT_MANA
 _EARLIER = BEFORE_MAIN | 1 << When.AS_ENTERS
 _OWN_COMBAT = 1 << When.ATTACKS | 1 << When.HITS
 _LARGEST = 99  # Of an amount, so that no sum of them outgrows its storage.
+_LESS_URGENT = 0.7  # The colours of a spell, for each mana that it costs beyond two.
+_USUAL_MANA = 4  # The most that a short game has.
 
 
 @dataclass
@@ -65,7 +67,8 @@ def write_kind_sets(table: CardTable) -> None:
 
     for kind, card in enumerate(cards):
         sets.by_rank[card.rank], card.need_number = kind, needs.index(card.need)
-        card.stake = round(100 * (card.damage + 2 * (card.clock + card.cards)))
+        worth = card.damage + 2 * (card.clock + card.cards)
+        card.stake = round(100 * worth * _LESS_URGENT ** max(card.cost - 2, 0))
         card.land_twins = set_of(each == drops[kind] for each in drops)
     sets.lands, sets.need_count = set_of(card.is_land for card in cards), len(needs)
     sets.doublers = set_of(card.doubling_rival > 0 for card in cards)
@@ -84,16 +87,19 @@ def _drops_of(game: Game, kind: int) -> object:
     return _found(game, row), row.sum.toll, game.steps[row.steps[0]].tapped
 
 
+def keeps_turns_direct(game: Game, kind: int) -> bool:
+    """Whether it does so in hand and in play, with the mana of a short game."""
+    card = game.cards[kind]
+    in_play = ALL if card.is_land else game.sides[kind].indirect_mana
+    return game.has_direct_turns and min(card.indirect_mana, in_play) > _USUAL_MANA
+
+
 def casting_order(game: Game, kind: int) -> int:
     """-1 for a permanent that later spells make the better, 1 for one that makes them hurt."""
     watcher = game.sides[kind].watcher
     if watcher == NONE or not game.has_direct_turns:
         return 0
     return -1 if game.rows[watcher].sum.damage + game.rows[watcher].sum.pump else 1
-
-
-def _steps(game: Game, span: Span) -> list[Step]:
-    return [game.steps[number] for number in range(*span)]
 
 
 def _has(span: Span) -> bool:
@@ -184,12 +190,12 @@ def _write_side(game: Game, side: Side) -> None:
 
 
 def _is_direct_watcher(game: Game, row: Row) -> bool:
-    return _is_free_trigger(row) and _add_up(game, row, _steps(game, row.steps), is_watcher=True)
+    return _is_free_trigger(row) and _add_up(game, row, steps_in(game, row.steps), is_watcher=True)
 
 
 def _is_direct_ability(game: Game, row: Row) -> bool:
     """It taps, and may exile any cards from the graveyard."""
-    costs = _steps(game, row.costs)
+    costs = steps_in(game, row.costs)
     exiling = Action.MOVE, Subject.ONE, ANY_CARD, Zone.GRAVEYARD, Zone.EXILE
     row.sum.attack, row.sum.graveyard = NONE, -sum(step.amount.plus for step in costs)
     return (
@@ -197,7 +203,7 @@ def _is_direct_ability(game: Game, row: Row) -> bool:
         and not (row.xs or _has(row.tests))
         and all(_is_sure(step) and step.amount.plus != ALL for step in costs)
         and all((s.action, s.subject, s.phrase, s.source, s.to) == exiling for s in costs)
-        and _add_up(game, row, _steps(game, row.steps))
+        and _add_up(game, row, steps_in(game, row.steps))
     )
 
 
@@ -230,8 +236,8 @@ def _write_card(game: Game, kind: int) -> None:
 def _is_direct_spell(game: Game, row: Row) -> bool:
     side, costs, (*steps, _) = (
         game.sides[row.side],
-        _steps(game, row.costs),
-        _steps(game, row.steps),
+        steps_in(game, row.costs),
+        steps_in(game, row.steps),
     )
     if side.has_discount or side.keywords & INDIRECT_KEYWORDS or side.own_whens >> When.CAST & 1:
         return False
@@ -242,7 +248,7 @@ def _is_direct_spell(game: Game, row: Row) -> bool:
             return False
         if not _is_quiet_at_first(game, side) or not all(map(_is_free_trigger, arrival)):
             return False
-        steps = [*steps[1:], *(step for each in arrival for step in _steps(game, each.steps))]
+        steps = [*steps[1:], *(step for each in arrival for step in steps_in(game, each.steps))]
         row.sum.is_permanent = True
         if side.is_creature and not side.keywords & Keyword.DEFENDER:
             row.sum.clock = side.power
@@ -264,14 +270,14 @@ def _is_quiet_at_first(game: Game, side: Side) -> bool:
 
 
 def _suspends(game: Game, row: Row) -> bool:
-    steps = _steps(game, row.steps)
+    steps = steps_in(game, row.steps)
     if len(steps) != 2 or _has(row.costs) or not _moves_itself(steps[0], Zone.EXILE):
         return False
     later = steps[1]
     if not _is_sure(later) or (later.action, later.at) != (Action.LATER, When.UPKEEP):
         return False
     row.sum.mana, row.sum.wait = row.generic + row.coloured, max(later.amount.plus - 1, 0)
-    then = _steps(game, game.rows[later.row].steps)
+    then = steps_in(game, game.rows[later.row].steps)
     if [step.action for step in then] != [Action.CAST]:
         return False
     cast = game.rows[then[0].row]
@@ -283,7 +289,7 @@ def _suspends(game: Game, row: Row) -> bool:
 
 def _only_doubles(game: Game, row: Row, rival: Row) -> bool:
     """Whether a mode only gives one creature double strike, for the cost of one that burns."""
-    *steps, _ = _steps(game, row.steps)
+    *steps, _ = steps_in(game, row.steps)
     does = [(s.action, s.subject, s.keywords, s.amount.plus, s.amount.times) for s in steps]
     is_same_cost = (row.side, row.generic, row.due) == (rival.side, rival.generic, rival.due)
     return is_same_cost and does == [(Action.PUMP, Subject.ONE, Keyword.DOUBLE_STRIKE, 0, 0)]
@@ -299,7 +305,7 @@ def _indirect_mana_of_land(game: Game, side: Side) -> int:
     if side.fetch == NONE:
         return side.indirect_mana if _enters_directly(game, side) else 0
     row = game.rows[side.fetch]
-    costs, (search, *more) = _steps(game, row.costs), _steps(game, row.steps)
+    costs, (search, *more) = steps_in(game, row.costs), steps_in(game, row.steps)
     paid = [step for step in costs if not _moves_itself(step, Zone.GRAVEYARD)]
     is_direct = (
         side.rows == (side.fetch - 1, side.fetch + 1)
@@ -329,7 +335,7 @@ def _enters_directly(game: Game, side: Side) -> bool:
         return False
     for number in entries:
         side.entry, row = number, rows[number]
-        row.sum.toll = _total(_steps(game, row.costs)[:1]).toll
+        row.sum.toll = _total(steps_in(game, row.costs)[:1]).toll
         tests = (game.tests[each] for each in range(*row.tests))
         if game.steps[row.steps[0]].action != Action.TAP or _has(row.costs) != (row.sum.toll > 0):
             return False

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from deckopt.cards.effects.symbols import write
-from deckopt.objectives.real.whole.table import CardTable
+from deckopt.objectives.real.whole.table import CardTable, steps_in
 from deckopt.sim.real.whole.cards import NONE, Action, When, Zone
 from deckopt.sim.real.whole.state import LOG, Event, Game, Goal
 
@@ -134,7 +134,7 @@ def _words(
     if row.when == When.LAND:
         return "play {}", name
     if not row.is_spell:
-        waits = any(game.steps[number].action == Action.LATER for number in range(*row.steps))
+        waits = any(step.action == Action.LATER for step in steps_in(game, row.steps))
         verb = "suspend {}" if waits and third == Zone.HAND else "use {}"
         return None if first == game.sides[row.side].fetch else (verb, name)
     casting = table.castings[first]

@@ -18,12 +18,13 @@ from deckopt.objectives.real.whole.openings import Opening, by_rule
 from deckopt.sim.mulligans import HAND
 
 if TYPE_CHECKING:
-    from deckopt.objectives.real.whole.briefing import Needs
+    from deckopt.objectives.real.whole.plans import Needs
     from deckopt.objectives.real.whole.table import CardTable
     from deckopt.sim.real.whole.state import Game
 
 LIFE, COMMANDER_LIFE = 20, 40
 _SECONDS_A_STEP = 1.5e-7
+_SECONDS_A_DIRECT_TURN = 5e-7
 
 
 class Played(NamedTuple):
@@ -55,7 +56,7 @@ class WholeGames(RealCards):
 
     @cached_property
     def table(self) -> "CardTable":
-        from deckopt.objectives.real.whole import briefing
+        from deckopt.objectives.real.whole import briefing, plans
         from deckopt.objectives.real.whole.table import CardTable
         from deckopt.sim.jit.structs import zeroed
         from deckopt.sim.real.whole.state import Game
@@ -68,9 +69,7 @@ class WholeGames(RealCards):
         self.fill_shuffle(game.shuffle)
         self._set_goal(game)
         table = CardTable(game, self._played_faces(), self._worth)
-        briefing.write_plans(
-            table, briefing.assemblies(table) | dict.fromkeys(self._ways(table), 0)
-        )
+        plans.write_plans(table, plans.assemblies(table) | dict.fromkeys(self._ways(table), 0))
         briefing.write_prospects(table)
         return table
 
@@ -131,6 +130,7 @@ class KillTurn(WholeGames):
     """The turn on which the goldfish loses, or a goal is met; or else one after the last."""
 
     direction = "min"
+    version = 2
 
     turns: Turns = 12
     life: int | None = Field(
@@ -144,7 +144,14 @@ class KillTurn(WholeGames):
             self.table  # noqa: B018 (It reads the goal.)
 
     def games_per_second(self) -> float:
-        return self._speed(min(self.turns, 7), 8)
+        from deckopt.objectives.real.whole.direct import keeps_turns_direct
+
+        turns, most = min(self.turns, 7), np.array(self.setup.most)
+        is_direct = [keeps_turns_direct(self.table.game, kind) for kind in range(len(most))]
+        # The turns that are direct: about those before any other card is seen.
+        share = 0 if self.commanders else (most[is_direct].sum() / most.sum()) ** (HAND + turns / 2)
+        seconds = share * turns * _SECONDS_A_DIRECT_TURN + (1 - share) / self._speed(turns, 8)
+        return float(round(1 / seconds))
 
     def partly_modelled(self, deck: Deck) -> dict[str, str]:
         cards = zip(self.names, self.behaviours, self.with_commanders(deck), strict=True)
@@ -166,7 +173,7 @@ class KillTurn(WholeGames):
         game.opponent_life = self.life or game.opponent_life
 
     def _ways(self, table: "CardTable") -> list["Needs"]:
-        from deckopt.objectives.real.whole.briefing import read_want
+        from deckopt.objectives.real.whole.plans import read_want
 
         most = self.with_commanders(np.array(self.setup.most)).tolist()
         return [] if self.want is None else read_want(table, self.want, self.names, most)

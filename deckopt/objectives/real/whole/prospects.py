@@ -128,13 +128,13 @@ def paid(row: Effect) -> int:
 
 def of_permanent(side: Side) -> Prospects:
     at_once = stored = lasting = static = latent = on_leaving = Gains()
-    for row in [*side.effects, *[sides.PROWESS] * ("prowess" in side.keywords)]:
+    for row in sides.effects_of(side):
         gains = of_steps(row.do) * (_SOMETIMES if row.condition else 1)
         if row.source not in (None, "play"):
             continue
         if row.when == "static":
             more_lands = sum(step.action in ("lands", "discount", "add") for step in row.do)
-            is_discount = any(step.action == "discount" and step.what == THIS for step in row.do)
+            is_discount = any(map(sides.is_own_discount, row.do))
             power = Gains(clock=gains.damage / _PUMPED + gains.clock)
             may_wait = any(row.condition or step.condition or step.what == HOST for step in row.do)
             static, latent = static + power, latent + power * (0.7 * may_wait)

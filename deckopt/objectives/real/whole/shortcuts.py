@@ -2,24 +2,23 @@
 
 from collections.abc import Iterable
 
-from deckopt.objectives.real.whole.table import CardTable
+from deckopt.objectives.real.whole.table import CardTable, rows_in, steps_in
 from deckopt.sim.real.matching import sets_with
 from deckopt.sim.real.whole.cards import (
     ALL,
     ANY_CARD,
+    HELPS_TO_PAY,
     UNKNOWN,
     Action,
     Count,
     Keyword,
     Row,
-    Span,
     Subject,
     When,
     Zone,
 )
 from deckopt.sim.real.whole.state import Game, Goal
 
-_HELPS = Keyword.DELVE | Keyword.CONVOKE | Keyword.IMPROVISE
 _USES_SPELLS = Keyword.DELVE | Keyword.STORM
 _OF_ANY_SPELL = Count.SPELLS, Count.GAME_SPELLS, Count.GRAVEYARD_TYPES
 
@@ -69,16 +68,12 @@ def _mark_idle_spells(table: CardTable) -> None:
         row.is_idle = does_nothing and row.costs[0] == row.costs[1] and not (has_use or is_sought)
 
 
-def rows_in(game: Game, rows: Span) -> list[Row]:
-    return [game.rows[number] for number in range(*rows)]
-
-
 def least_mana(game: Game, rows: Iterable[Row]) -> int:
     """While no permanent gives a discount."""
 
     def least(row: Row) -> int:
         side = game.sides[row.side]
-        if row.is_spell and side.keywords & _HELPS:
+        if row.is_spell and side.keywords & HELPS_TO_PAY:
             return 0
         return row.coloured + (0 if row.is_spell and side.has_discount else row.generic)
 
@@ -86,8 +81,7 @@ def least_mana(game: Game, rows: Iterable[Row]) -> int:
 
 
 def _made(game: Game, row: Row) -> int:
-    steps = (game.steps[number] for number in range(*row.steps))
-    adds = [step for step in steps if step.action == Action.ADD]
+    adds = [step for step in steps_in(game, row.steps) if step.action == Action.ADD]
     if row.is_conditional or len(adds) != 1 or adds[0].otherwise:
         return 0
     return max(adds[0].mana, 0) * (adds[0].amount.plus == 1 and adds[0].only == ANY_CARD)

@@ -35,7 +35,16 @@ def step(action: str, **keys: Any) -> Step:
     return Step.model_validate({"action": action, **keys})
 
 
-PROWESS = Effect(when="cast", of="noncreature", do=[step("pump", what=THIS, power=1)])
+_PROWESS = Effect(when="cast", of="noncreature", do=[step("pump", what=THIS, power=1)])
+
+
+def effects_of(side: Side) -> list[Effect]:
+    """With the one that a keyword stands for."""
+    return [*side.effects, *[_PROWESS] * ("prowess" in side.keywords)]
+
+
+def is_own_discount(part: Step) -> bool:
+    return (part.action, part.what) == ("discount", THIS)
 
 
 def colours_of(side: Side) -> str:

@@ -50,6 +50,14 @@ def colour_bits(colours: frozenset[str] | str) -> int:
     return sum(1 << COLOURS.index(colour) for colour in colours)
 
 
+def rows_in(game: Game, rows: Span) -> list[cards.Row]:
+    return [game.rows[number] for number in range(*rows)]
+
+
+def steps_in(game: Game, steps: Span) -> list[cards.Step]:
+    return [game.steps[number] for number in range(*steps)]
+
+
 class CardTable:
     """`sides` and `kind_of` are by the game's number of each side; None marks an unused one."""
 
@@ -78,7 +86,7 @@ class CardTable:
 
     @property
     def steps(self) -> list[cards.Step]:
-        return [self.game.steps[number] for number in range(self._used["steps"])]
+        return steps_in(self.game, (0, self._used["steps"]))
 
     @property
     def tests(self) -> list[cards.Test]:
@@ -111,8 +119,7 @@ class CardTable:
         return len(self.sides) - 1
 
     def _add_side(self, number: int, is_playable: bool = False) -> None:
-        side, facts, types = self.sides[number], self.game.sides[number], self.words(number)
-        assert side
+        side, facts, types = self._side(number), self.game.sides[number], self.words(number)
         for name in ("land", "creature", "artifact", "legendary", "aura", "permanent"):
             setattr(facts, f"is_{name}", name in types)
         # A description that leaves these out must not make the permanent die of it.
@@ -137,7 +144,7 @@ class CardTable:
             made = self.game.steps[row.steps[0]]
             is_simple = 0 < made.mana <= 255 and made.amount.plus == 1 and not made.only
             facts.simple_mana = made.mana * (is_simple and not row.is_conditional)
-        for effect in [*side.effects, *[sides.PROWESS] * ("prowess" in side.keywords)]:
+        for effect in sides.effects_of(side):
             self._add_effect(number, effect)
         facts.rows = first, self._used["rows"]
 
@@ -171,11 +178,11 @@ class CardTable:
     def _add_effect(self, number: int, effect: Effect) -> None:
         if effect.when == "static":
             for part in effect.do:
-                is_own = (part.action, part.what) == ("discount", THIS)
                 tests = " and ".join(filter(None, [effect.condition, part.condition]))
                 alone = effect.model_copy(update={"do": [part], "condition": tests})
                 when = _STATIC.get(part.action, When.AS_ENTERS)
-                self._add_row(number, alone, when, Zone.STACK if is_own else Zone.PLAY)
+                zone = Zone.STACK if sides.is_own_discount(part) else Zone.PLAY
+                self._add_row(number, alone, when, zone)
         elif self._is_played(effect):
             place = code(When, effect.when), code(Zone, effect.source or "play")
             for price in sides.prices(effect.pay, effect.costs):

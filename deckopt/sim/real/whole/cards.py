@@ -152,6 +152,7 @@ class Keyword(Code):
     ATTACKING = 2048
 
 
+HELPS_TO_PAY = int(Keyword.DELVE | Keyword.CONVOKE | Keyword.IMPROVISE)
 # Those that a direct turn does not add up.
 INDIRECT_KEYWORDS = ~int(Keyword.HASTE | Keyword.VIGILANCE | Keyword.DEFENDER)
 

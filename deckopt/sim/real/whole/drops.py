@@ -13,7 +13,7 @@ from deckopt.sim.real.whole.sums import DROPS, NEVER, merit_of
 # The share of its worth that a spell in hand gains from a land of a colour that it lacks. It loses
 # as much if a fetch land is spent on a colour that the hand's other lands have.
 _NEARER = 0.05
-_SLOW_LAND = 1.0  # For playing one that always enters tapped, which would slow a later turn.
+_SLOW_LAND = 1.0  # For playing one that must enter tapped, which could slow a later turn.
 
 
 @inlined
@@ -83,7 +83,7 @@ def _list_drop(game: Game, kind: int, found: int, toll: int, is_tapped: bool) ->
     price = NONE if is_tapped else 0
     if not is_tapped and side.entry != NONE and _would_tap(game, found):
         price = game.rows[side.entry].sum.toll or NONE
-    _add(game, kind, found, toll, points + _SLOW_LAND * (speed == 0), price)
+    _add(game, kind, found, toll, points + _SLOW_LAND * (price == NONE), price)
 
 
 @inlined

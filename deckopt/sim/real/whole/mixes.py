@@ -53,7 +53,6 @@ def _offer_kind(game: Game, kind: int, mana: int, reach: Reach, share: float) ->
     sums, card = game.sums, game.cards[kind]
     wait = 0 if card.cost <= reach[0] else wait_given(game, kind, reach, False)
     held = share * payoff(game, kind, wait, reach)
-    held -= _MANA_USED * card.least_mana * (held > 0)
     mixes = 0, sums.mix_count
     for _ in few(game.position.copies[kind]):
         for number in few(card.direct_rows[0], card.direct_rows[1]):
@@ -68,6 +67,9 @@ def _offer_card(game: Game, number: int, mixes: Span, mana: int, reach: Reach, h
     """`held` is what the card is worth in the hand."""
     row, sums = game.rows[number], game.sums
     side, points, option = game.sides[row.side], -held, 1 << sums.option_count
+    # To throw a card away on a half that does nothing spares later turns no mana worth having.
+    is_used = row.sum.is_permanent | (row.sum.damage > 0) | (not row.is_spell)
+    points += _MANA_USED * game.cards[row.kind].least_mana * (is_used & (held > 0))
     if row.sum.is_permanent:
         points += worth_of_permanent(game, side, max(row.sum.clock, 0))
     elif not row.is_spell:

@@ -3,7 +3,7 @@
 from deckopt.sim.jit.routines import inlined, routine
 from deckopt.sim.real.matching import Tally, add, one, short
 from deckopt.sim.real.whole import board, events, offers, turn, zones
-from deckopt.sim.real.whole.cards import NONE, Keyword, Row, Span, When, Zone
+from deckopt.sim.real.whole.cards import HELPS_TO_PAY, NONE, Row, Span, When, Zone
 from deckopt.sim.real.whole.state import MOVES, Game, Goal
 from deckopt.sim.real.whole.sums import Move
 
@@ -138,7 +138,7 @@ def _list_rows(game: Game, rows: Span, zone: int, card: int, means: Means) -> No
 @inlined
 def _may_have_help(game: Game, row: Row, means: Means) -> bool:
     """Whether more may pay for it than the mana that pays for anything."""
-    helps = game.sides[row.side].keywords & (Keyword.DELVE | Keyword.CONVOKE | Keyword.IMPROVISE)
+    helps = game.sides[row.side].keywords & HELPS_TO_PAY
     return row.is_spell and (helps != 0 or means[3])
 
 

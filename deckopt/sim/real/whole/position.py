@@ -4,6 +4,7 @@ Only the library changes with it. So a game that is won by direct turns never pa
 """
 
 from deckopt.sim.jit.routines import inlined, lowest_bit
+from deckopt.sim.jit.structs import copy_bytes, size_of
 from deckopt.sim.jit.translation import few
 from deckopt.sim.mulligans import HAND
 from deckopt.sim.real.matching import add, one
@@ -22,10 +23,13 @@ from deckopt.sim.real.whole.sums import (
     DIRECT_KINDS,
     DIRECT_MANA,
     DIRECT_PERMANENTS,
+    Ability,
     Drop,
     Mix,
     Record,
 )
+
+_ABILITY_BYTES = size_of(Ability)
 
 
 @inlined
@@ -95,8 +99,7 @@ def _survey_permanent(game: Game, place: int) -> None:
     position.is_steady &= is_ready and not is_changed and permanent.side == permanent.usual_side
     _add_permanent(game, permanent.side, attack, is_ready)
     if side.ability != NONE and is_ready:
-        ability = position.abilities[position.ability_count - 1]
-        ability.place, ability.attack = place, ability.attack + permanent.boost * (attack != NONE)
+        _add_ability(game, side.ability, 0 if attack == NONE else attack + permanent.boost, place)
 
 
 @inlined
@@ -115,10 +118,17 @@ def _add_permanent(game: Game, number: int, power: int, is_ready: bool) -> None:
         watcher = position.watchers[position.watcher_count]
         watcher.row, watcher.power, watcher.option = side.watcher, power, 0
         position.watcher_count += 1
-    elif side.ability != NONE and is_ready:
-        ability = position.abilities[position.ability_count]
-        ability.row, ability.attack = side.ability, max(power, 0)
-        position.ability_count += 1
+
+
+@inlined
+def _add_ability(game: Game, row: int, attack: int, place: int) -> None:
+    """In order of row, so that no tie depends on how the state has arranged its permanents."""
+    abilities, at = game.position.abilities, game.position.ability_count
+    while at and abilities[at - 1].row > row:
+        copy_bytes(abilities[at], abilities[at - 1], _ABILITY_BYTES)
+        at -= 1
+    abilities[at].row, abilities[at].attack, abilities[at].place = row, attack, place
+    game.position.ability_count += 1
 
 
 @inlined
@@ -155,6 +165,8 @@ def play(game: Game, drop: Drop, mix: Mix, record: Record) -> None:
         if row.sum.is_permanent:
             position.clock += max(row.sum.clock, 0)
             _add_permanent(game, row.side, row.sum.clock, True)
+            if game.sides[row.side].ability != NONE:
+                _add_ability(game, game.sides[row.side].ability, max(row.sum.clock, 0), NONE)
         elif zone == Zone.HAND and not row.is_spell:
             position.is_steady &= row.sum.cast_next != NONE
             position.suspended[position.suspended_count] = row.sum.cast_next

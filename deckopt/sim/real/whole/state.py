@@ -243,7 +243,7 @@ class Game:
     minds_combat: bool  # Some card may be better after the attack.
     minds_graveyard: bool  # Some card works from there.
     minds_discards: bool  # Some card is triggered by one.
-    has_direct_turns: bool  # The goal allows them.
+    has_direct_turns: bool  # The goal allows them, and the kinds are few enough.
     kind_sets: KindSets  # If it has.
     cards: Annotated[Array[Card], KINDS + 1]
     sides: Annotated[Array[Side], cards.SIDES]

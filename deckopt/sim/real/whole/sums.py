@@ -55,7 +55,7 @@ class Ability:
 
     row: int
     attack: int  # That this gives up.
-    place: int  # Known only for a permanent of the state.
+    place: int  # `NONE` while the state does not have the permanent.
 
 
 @struct
