@@ -137,12 +137,14 @@ def short(need: Tally, supply: Tally) -> int:
 @inlined
 def worst(lacking: Tally) -> tuple[int, int]:
     """The sets that lack most, and how much: that many symbols stay unmatched."""
-    sets, most = -1, 0
-    for digit in (lacking[3], lacking[2], lacking[1], lacking[0]):
-        narrowed = sets & digit
-        sets = narrowed if narrowed else sets
-        most = 2 * most + (narrowed != 0)
-    return sets, most
+    ones, twos, fours, eights = lacking
+    return _with_digit(_with_digit(_with_digit(_with_digit((-1, 0), eights), fours), twos), ones)
+
+
+@inlined
+def _with_digit(so_far: tuple[int, int], digit: int) -> tuple[int, int]:
+    sets, most = so_far
+    return (sets & digit, 2 * most + 1) if sets & digit else (sets, 2 * most)
 
 
 @inlined

@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
 import pytest
 
+from deckopt.objectives.real.on_curve.game_log import log_lines
 from deckopt.objectives.real.on_curve.sources import sources_needed
 from deckopt.sim.real.on_curve.state import DELAYS, LIFE, WORTH_CAST
 from tests.objectives.real.exact import hands
@@ -87,6 +89,53 @@ def test_the_only_copy_of_a_piece_stays_in_hand_after_a_mulligan(bind):
     assert sum("Forest" in bottom for _, bottom in kept) > 10
     for hand, bottom in kept:
         assert not any(hand.count(piece) == bottom.count(piece) == 1 for piece in TRON)
+
+
+def replays(objective, deck, games):
+    """The lines of the deck's first spell in each game, from the opening hand on."""
+    only_first = np.eye(len(objective.spells))[0]
+    for number in range(games):
+        game = objective.targets.new_game()
+        game.is_logging = True
+        objective.targets.score(game, deck, 0, range(number, number + 1), only_first, np.zeros(1))
+        yield log_lines(game, objective.names)
+
+
+@pytest.mark.parametrize(
+    ("cost", "other", "found"),
+    [
+        ("{2}{R}", "Plains", "Island"),
+        ("{R}{R}", "Plains", "Mountain"),
+        ("{R}{R}", "Steam Vents", "Steam Vents"),
+    ],
+)
+def test_a_lone_fetch_land_casts_the_cantrip_if_the_spell_can_wait(bind, cost, other, found):
+    lands = {"Scalding Tarn": 6, "Mountain": 1, "Island": 1, other: 1}
+    objective, deck = bind({cost: 31, "Ponder": 20} | lands, mulligan="none")
+    first_turns = {
+        first_turn.split(";")[1].rstrip(".")
+        for hand, first_turn, *_ in replays(objective, deck, 200)
+        if [hand.count(land) for land in lands] == [1, 0, 0, 0] and "Ponder" in hand
+    }
+    assert first_turns == {f" find {found}"}
+
+
+@pytest.mark.parametrize(("turn", "taken"), [(5, "Expedition Map"), (2, "Forest")])
+def test_a_dig_takes_the_map_over_a_land_if_tron_can_still_come_in_time(bind, turn, taken):
+    dig = "Look at the top five cards of your library. Put one of them into your hand and the rest "
+    own = {
+        "dig": {"cost": "{G}", "types": "Sorcery", "text": dig + "on the bottom of your library."},
+        "spell": {"cost": "{G}{G}{G}{G}{G}{G}{G}", "turn": turn},
+    }
+    counts = {"spell": 8, "dig": 14, "Expedition Map": 14, "Forest": 21} | dict.fromkeys(TRON, 1)
+    objective, deck = bind(counts, own=own)
+    choices = {
+        first_turn.split("take ")[1].split(";")[0]
+        for hand, first_turn, *_ in replays(objective, deck, 200)
+        if "take" in first_turn and "Urza" not in hand + first_turn and hand.count("Forest") >= 2
+        if all(card in first_turn.split("take ")[1] for card in ("Forest", "Expedition Map"))
+    }
+    assert choices == {taken}
 
 
 @pytest.mark.parametrize(("cost", "chance"), [("{W}", 1), ("{W}{W}", 0)])

@@ -28,7 +28,7 @@ _RAMP_STEPS, _CLEAR = (250, 1000, len(_RAMP_GAMES)), 5  # Standard errors.
 class OnCurve(RealCards):
     """The chance that the mana is there for a spell on its turn: the mean over every copy."""
 
-    version = 3
+    version = 4
 
     companion: dict[str, dict[str, Any]] = Field(
         default_factory=dict, max_length=1, description="A spell that {3} puts into the hand"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.routines import count_bits, inlined, routine
-from deckopt.sim.real.matching import Tally, above_zero, helps, less, one, short, worst
+from deckopt.sim.real.matching import Tally, above_zero, add, helps, less, one, short, worst
 from deckopt.sim.real.on_curve import moves, state
 from deckopt.sim.real.on_curve.board import (
     NO_EXTRA,
@@ -23,6 +23,7 @@ from deckopt.sim.real.on_curve.board import (
 from deckopt.sim.real.on_curve.catches import end_turn
 from deckopt.sim.real.on_curve.cells import Cells, Sorter, count_outcome, sort_game
 from deckopt.sim.real.on_curve.library import deal, keep, study_list
+from deckopt.sim.real.on_curve.moves import Outlook
 from deckopt.sim.real.on_curve.played_out import play_out
 from deckopt.sim.real.on_curve.shortcuts import look_ahead, quick_outcome, study_lands
 from deckopt.sim.real.on_curve.state import Card, Game, Target
@@ -173,8 +174,43 @@ def _drop_land(game: Game, need: Tally, types: int, ahead: int) -> None:
     card, mode = game.cards[game.lands[place]], 0
     if card.mode_count > 1:
         view = moves.outlook(game, need, types, place)
+        if game.spell_count:
+            view = _with_a_helper(game, view, card, need, ahead)
         mode = moves.best_mode(game, card, (0, card.mode_count), view, types)
     moves.play_land(game, place, mode, types)
+
+
+@inlined
+def _with_a_helper(game: Game, view: Outlook, land: Card, need: Tally, ahead: int) -> Outlook:
+    """A hand that is short of lands also wants the colour of a helper, which may find more.
+
+    For its only land that comes first, unless the spell's own colours cannot wait.
+    """
+    for_helper = _lacking_for_a_helper(game, land)
+    if not for_helper:
+        return view
+    _, for_spell, short_later, wanted_types = view
+    if game.land_count == 1 and worst(less(need, game.supply))[1] < ahead:
+        return for_spell, for_helper, short_later, wanted_types
+    game.is_hurried = True
+    return (for_helper, for_spell, short_later, wanted_types) if game.land_count <= ahead else view
+
+
+@inlined
+def _lacking_for_a_helper(game: Game, land: Card) -> int:
+    """The sets that this land has to be in, for the cheapest helper that lacks only that; or 0."""
+    supply = game.supply
+    for place in range(game.land_count):
+        card = game.cards[game.lands[place]]
+        supply = add(supply, one(card.sets if card.mode_count == 1 else 0))
+    for place in range(game.spell_count - 1, -1, -1):
+        helper = game.cards[game.spells[place]]
+        cost = game.costs[helper.cost]
+        sets, unmatched = worst(less(cost.need, supply))
+        has_mana = cost.total <= game.all_mana + game.land_count and not helper.is_ritual
+        if has_mana and unmatched == 1 and helps(land.sets, sets):
+            return sets
+    return 0
 
 
 @inlined

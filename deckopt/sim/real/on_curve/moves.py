@@ -36,7 +36,7 @@ from deckopt.sim.real.on_curve.state import Card, Game, Source
 # Sets of colours: those that lack most now, those that would with the hand's fixed lands in play,
 # and all that would then be short. Last, the types that lands want and that are not in play.
 Outlook = tuple[int, int, int, int]
-_WANTED_LAND = 3  # As a wish.
+_WANTED_LAND, _WANTED_PIECE = 3, 100  # As wishes.
 _TIE_BITS = 7  # Room for a count of sets.
 
 
@@ -245,14 +245,29 @@ def _lacks_lands(game: Game, view: Outlook) -> bool:
 
 @inlined
 def _wish_for(game: Game, card: Card, view: Outlook, types: int) -> int:
-    """A land that is needed, then a spell that helps, then any other spell."""
+    """A missing piece, a search for one, a land that is needed, a helper, then any other spell."""
     if not card.is_land:
-        return 1 + (card.helper != state.NONE and not game.is_played_out)
+        is_helper = card.helper != state.NONE and not game.is_played_out
+        if is_helper and game.seeks_pieces and _finds_piece(game, card, view[3] & game.piece_types):
+            return _WANTED_PIECE - 1
+        return 1 + is_helper
     colours = count_bits(planned(card, types) & view[2])
     completes = card.assembles and card.types & view[3] != 0
     has_too_few = game.lands_in_play + game.land_count < game.lands_wanted
     is_needed = colours or completes or (has_too_few and gain_for(card, types) > 0)
-    return _WANTED_LAND + 64 * completes + colours if is_needed else 0
+    return (_WANTED_PIECE if completes else _WANTED_LAND) + colours if is_needed else 0
+
+
+@inlined
+def _finds_piece(game: Game, card: Card, missing: int) -> bool:
+    """Like Expedition Map, with two lands to pay for it and turns enough to complete the set."""
+    use = game.cards[card.helper]
+    search = use if use.then == state.NONE else game.cards[use.then]
+    if not search.source_types & missing or game.lands_in_play + game.land_count < 2:
+        return False
+    is_in_time = game.turn + count_bits(missing) <= game.lands_wanted
+    game.is_hurried |= not is_in_time
+    return is_in_time
 
 
 @routine
