@@ -4,6 +4,8 @@ import logging
 from collections.abc import Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from deckopt.cards.real_deck import RealDeck
 from deckopt.errors import InputError
 from deckopt.objectives.objective import Deck, Objective
@@ -37,9 +39,11 @@ def as_listed(
         raise InputError("This command has no exact figures. Remove search.method.")
     for note in check_search(table, settings, ["method"] if games else ["method", "games"]):
         logging.getLogger("deckopt").warning(note)
-    if not isinstance(point.objective, kind) or point.space.count != 1:
+    space = point.space
+    is_one_deck = np.array_equal(space.least, space.most) and space.allows(space.least[None])[0]
+    if not (isinstance(point.objective, kind) and is_one_deck):
         raise InputError(
             f"This measures the list as it is, by {objective['name']}. "
             "To vary the list or the objective, use `deckopt tune`."
         )
-    return AsListed(point.objective, next(point.space.chunks())[0], games or point.search.games)
+    return AsListed(point.objective, space.least, games or point.search.games)

@@ -75,6 +75,9 @@ class Glances:
             helper.gives.helpers = bits.get((card.then, slot), 0)
             helper.may_take = _word(each & card.takes_types != 0 for each in types)
             sketch.glances[slot].helpers |= 0 if card.is_pending else 1 << place
+        finding = _word(sketch.helpers[place].finds_piece for place in range(len(uses)))
+        leading = (sketch.helpers[place].gives.helpers & finding for place in range(len(uses)))
+        sketch.searches = finding | _word(map(bool, leading))
         prices = [sketch.helpers[place].price for place in range(len(uses))]
         for mana in range(rough.MOST_MANA + 1):
             sketch.paid_by_mana[mana] = _word(price <= mana for price in prices)
@@ -103,6 +106,8 @@ class Glances:
         if card.finds_hand:
             helper.gives.counts = card.finds_hand << rough.DROPS
             helper.gives.untapped = _EVERY_TURN << rough.PERHAPS | helper.gives.colours
+        if helper.finds_piece:  # With none missing, it takes the one that gives most.
+            helper.gives.counts = self.glances[self.pieces[0]].counts
 
     def _land(self, card: Card) -> Land:
         source = self._game.sources[card.modes[0]]
@@ -128,6 +133,7 @@ class Glances:
         glance.pieces = 1 << self.pieces.index(kind) if kind in self.pieces else 0
         test = (card.finds_untapped if card.finds_play else card.untapped).test
         turns = _EVERY_TURN if test == state.ALWAYS else card.untapped_turns & _EVERY_TURN
+        glance.counts |= (test == state.ALWAYS) << rough.FAST
         if colours := colours_alone(card.untapped_sets):
             glance.untapped = (
                 colours << rough.ANY_TURN

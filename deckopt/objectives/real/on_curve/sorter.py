@@ -91,6 +91,7 @@ def _lands_wanted(
         is_barred = card.only_for & ~target.types != 0
         if target.turn > 1 or deck.glances[kind].untapped >> FIRST_TURN & (GENERIC - 1):
             sets[kind] = card.sets if is_barred else card.best_sets
+            sets[kind] &= card.untapped_sets if target.turn == 1 else -1
             mana[kind] = 1 if card.assembles else amount - narrow_mana * is_barred
     need = game.costs[target.first_cost].need
     needed = above_zero(need)
@@ -100,6 +101,9 @@ def _lands_wanted(
     with_mana = frozenset(kind for kind in mana if mana[kind])
     if len(with_mana) < len(deck.lands):
         yield with_mana, min(target.total, target.turn)
+    in_time = frozenset(kind for kind in mana if not deck.tapped_turns(kind) >> target.turn & 1)
+    if target.turn > 1 and beyond == 0 and len(in_time) < len(deck.lands):
+        yield in_time, 1
     if beyond > 0 or target.turn < RUN:
         yield frozenset(kind for kind in mana if mana[kind] > 1), max(beyond, 1)
     if types := target.needs.types:

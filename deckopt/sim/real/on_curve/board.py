@@ -1,6 +1,7 @@
 """The battlefield, and what it can pay for."""
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.translation import few
 from deckopt.sim.real import matching
 from deckopt.sim.real.matching import Tally, above_zero, add, is_several, less, one, short, worst
 from deckopt.sim.real.on_curve import state
@@ -108,18 +109,37 @@ def is_met(game: Game, condition: Condition, kind: int, ahead: int) -> bool:
     if condition.test <= state.NEVER:
         return condition.test == state.ALWAYS
     if condition.test <= state.LANDS:
-        count = game.turn if condition.test == state.WHEN else game.lands_in_play
-        return condition.least <= count + ahead <= condition.most
+        return condition.least <= _counted(game, condition) + ahead <= condition.most
     return _is_met_by_types(game, condition, kind, ahead)
+
+
+@inlined
+def may_change(game: Game, condition: Condition, ahead: int) -> bool:
+    """Whether `is_met`, with some lands to come, could answer otherwise for more of them."""
+    if condition.test <= state.NEVER:
+        return False
+    if condition.test <= state.LANDS:
+        count = _counted(game, condition) + ahead
+        return count < condition.least or count <= condition.most < ROOM
+    return condition.test != state.IN_HAND and not _takes_any(condition)
+
+
+@inlined
+def _counted(game: Game, condition: Condition) -> int:
+    return game.turn if condition.test == state.WHEN else game.lands_in_play
+
+
+@inlined
+def _takes_any(condition: Condition) -> bool:
+    return condition.test == state.COUNT and condition.least == 1 and condition.most >= ROOM
 
 
 @routine
 def _is_met_by_types(game: Game, condition: Condition, kind: int, ahead: int) -> bool:
-    takes_any = condition.test == state.COUNT and condition.least == 1 and condition.most >= ROOM
-    if takes_any and (game.types & condition.types or not ahead):
+    if _takes_any(condition) and (game.types & condition.types or not ahead):
         return game.types & condition.types != 0
     held = 0
-    for place in range(game.land_count):
+    for place in few(game.land_count):
         card = game.cards[game.lands[place]]
         offered = card.types if condition.test == state.IN_HAND else card.source_types
         held += game.lands[place] != kind and offered & condition.types != 0
@@ -139,7 +159,7 @@ def is_met_with(game: Game, condition: Condition, extra: Extra) -> bool:
 def _is_met_on_board(game: Game, condition: Condition, count: int, asker: int, more: int) -> bool:
     """Among the first `count` permanents but the one at `asker`, and `more` that are to come."""
     present = 0
-    for place in range(count):
+    for place in few(count):
         types = source_at(game, place).types & condition.types
         if place != asker and types:
             present |= types

@@ -35,8 +35,8 @@ HELPER_SIGNS = 2**RUN - 1
 _FIRST_SIGNS = sum(1 << first for first in range(0, rough.BITS, RUN))
 
 # A cell is a *verdict* of the sketch, then what may cast *doubt* on it.
-_MANA_LOOKS, _COLOUR_DOUBTS = 5, 4
-VERDICTS, DOUBTS = 4 * _MANA_LOOKS, 16 * _COLOUR_DOUBTS
+_MANA_LOOKS, _COLOUR_DOUBTS, _HELPS, _FAST_LANDS = 5, 4, 5, 4
+VERDICTS, DOUBTS = 4 * _MANA_LOOKS, _HELPS * _FAST_LANDS * 2 * _COLOUR_DOUBTS
 ANY_LAND = 1 << rough.BITS  # As a last land.
 DEALT = state.UNDECIDED  # In a cell's counts, after the games played with each outcome.
 
@@ -116,10 +116,13 @@ def is_hopeful(verdict: int) -> bool:
 
 
 @inlined
-def count_outcome(cells: Cells, target: Target) -> None:
-    cells[2][target.cell, target.outcome] += 1
-    surprise = (target.outcome & state.CASTABLE) - target.guess
-    cells[3][target.stratum] += target.stands_for * surprise
+def count_outcomes(game: Game, cells: Cells) -> None:
+    _, _, counts, surprises = cells
+    for place in range(game.asked_count):
+        target = game.targets[game.asked[place]]
+        counts[target.cell, target.outcome] += 1
+        surprise = (target.outcome & state.CASTABLE) - target.guess
+        surprises[target.stratum] += target.stands_for * surprise
 
 
 @routine
@@ -204,12 +207,14 @@ def _lands_in_reach(game: Game, sorter: Sorter, seen: int) -> int:
 
 @inlined
 def _take_stock(game: Game, sketch: Sketch, turn: int, stock: Stock) -> None:
-    """A sketch is apt to get wrong: helpers, odd lands, fetching, and the land to put back."""
+    """A sketch is apt to be wrong with helpers, with few untapped lands, or with anything odd."""
     is_untapped = sketch.last_land >> rough.PERHAPS >> turn & 1 == 1
     is_odd = (count(sketch, rough.ODD) > 0) | sketch.has_dropped & (not is_untapped)
-    helped = (sketch.casts > 0) + min(sketch.looks, 2)
-    doubt = 4 * helped + 2 * (is_odd | sketch.may_be_fetched) + (game.lands_to_bottom > 0)
-    stock.doubt = doubt * _COLOUR_DOUBTS
+    is_odd |= sketch.may_be_fetched | (game.lands_to_bottom > 0)
+    # It had no helper, held one, cast one, saw more cards, or did so again.
+    helped = (sketch.held.helpers | sketch.casts != 0) + (sketch.casts > 0) + min(sketch.looks, 2)
+    fast = min(count(sketch, rough.FAST), _FAST_LANDS - 1)
+    stock.doubt = ((helped * _FAST_LANDS + fast) * 2 + is_odd) * _COLOUR_DOUBTS
     stock.first_look = (sketch.drops >= turn) * _MANA_LOOKS
     stock.easy_mana = sketch.mana - (count(sketch, rough.DROPS) <= sketch.drops)
     stock.early_mana = min(stock.easy_mana, sketch.mana_before)

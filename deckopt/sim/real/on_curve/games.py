@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.translation import few
 from deckopt.sim.real.matching import Tally, above_zero, add, helps, less, one, short, worst
 from deckopt.sim.real.on_curve import moves, state
 from deckopt.sim.real.on_curve.board import (
@@ -17,11 +18,12 @@ from deckopt.sim.real.on_curve.board import (
     gain_for,
     is_met,
     is_met_with,
+    may_change,
     pays,
     planned,
 )
 from deckopt.sim.real.on_curve.catches import end_turn
-from deckopt.sim.real.on_curve.cells import Cells, Sorter, count_outcome, sort_game
+from deckopt.sim.real.on_curve.cells import Cells, Sorter, count_outcomes, sort_game
 from deckopt.sim.real.on_curve.library import deal, keep, study_list
 from deckopt.sim.real.on_curve.moves import Outlook
 from deckopt.sim.real.on_curve.played_out import play_out
@@ -29,6 +31,7 @@ from deckopt.sim.real.on_curve.shortcuts import look_ahead, quick_outcome, study
 from deckopt.sim.real.on_curve.state import Card, Game, Target
 
 _NO_FAMILY = -1
+_HASTE = 16  # The bit of the merit of a land for a colour that cannot be left to the last one.
 
 
 @kernel
@@ -47,7 +50,7 @@ def play_on_curve(
 
     Each target counts its outcomes, but one that weighs nothing is not played for. If `facts` has
     room, each hand is also played out, and its facts are added up there. If there are `cells`, they
-    choose the games that each target is played in, and count its outcomes too.
+    choose the games that each target is played in, and count its outcomes instead.
     """
     study_list(game, deck)
     study_lands(game, deck)
@@ -65,31 +68,37 @@ def play_on_curve(
         keep(game)
         if game.asked_count:
             _play_asked(game)
-        score = 0.0
-        for place in range(game.asked_count):
-            index = game.asked[place]
-            target = game.targets[index]
-            target.games_with[target.outcome] += 1
-            score += weights[index] * (target.outcome & state.CASTABLE)
-            if is_survey:
-                count_outcome(cells, target)
+        if is_survey:
+            count_outcomes(game, cells)
+            continue
+        score = _score(game, weights)
         if len(facts):
             score = max(score - play_out(game, facts), 0.0)
         sums[column] += score
         column = column + 1 if column + 1 < len(sums) else 0
 
 
+@inlined
+def _score(game: Game, weights: NDArray[np.float64]) -> float:
+    score = 0.0
+    for place in few(game.asked_count):
+        target = game.targets[game.asked[place]]
+        target.games_with[target.outcome] += 1
+        score += weights[game.asked[place]] * (target.outcome & state.CASTABLE)
+    return score
+
+
 @routine
 def _play_asked(game: Game) -> None:
     last_turn = 0
-    for place in range(game.asked_count):
+    for place in few(game.asked_count):
         last_turn = max(last_turn, game.targets[game.asked[place]].turn)
     look_ahead(game, last_turn)
-    for place in range(game.asked_count):
+    for place in few(game.asked_count):
         target = game.targets[game.asked[place]]
         target.outcome = state.UNDECIDED if game.is_logging else quick_outcome(game, target)
     game.line_family = _NO_FAMILY
-    for place in range(game.asked_count):
+    for place in few(game.asked_count):
         target = game.targets[game.asked[place]]
         if target.outcome == state.UNDECIDED:
             target.outcome = _play_for(game, target)
@@ -116,7 +125,7 @@ def _play_for(game: Game, target: Target) -> int:
         if not game.has_boosts and game.drops + ahead < min(target.turn, target.total):
             return 0
     has_land = game.land_count > 0 and game.lands_in_play > 0
-    for place in range(0 if has_land else game.land_count):
+    for place in few(0 if has_land else game.land_count):
         has_land |= moves.is_playable(game, game.cards[game.lands[place]])
     castable = _can_finish(game, target)
     if not castable and _best_help(game) == state.PAYS_FOR_ITSELF:
@@ -130,7 +139,7 @@ def _play_for(game: Game, target: Target) -> int:
 @inlined
 def _best_help(game: Game) -> int:
     best = state.NO_HELP
-    for place in range(game.spell_count):
+    for place in few(game.spell_count):
         best = max(best, game.cards[game.spells[place]].help)
     return best
 
@@ -227,19 +236,17 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
         lacking = less(lacking, one(planned(card, types) & card.untapped_sets))
         wanted_types |= card.wanted_types
     worst_later, unmatched_later = worst(lacking)
-    is_hurried = unmatched > ahead or unmatched_later >= ahead
     urgent_help = state.GIVES_CARDS if game.seeks_pieces else state.GIVES_MANA
     choice, best = -1, -1
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
-        is_hurried |= card.untapped.test > state.NEVER or card.is_fleeting
         sets, gain = planned(card, types), gain_for(card, types)
         leads_to = _helper_within_reach(game, place, gain) if game.spell_count else state.NO_HELP
         merit = (
             (unmatched <= ahead or helps(sets, worst_sets)) << 19  # No colour can wait.
             | (not (card.is_fleeting and _leaves_too_soon(game, card, ahead))) << 18
             | (gain > 0) << 17  # A land without mana can wait for a turn that has no other.
-            | (unmatched_later < ahead or (helps(sets, worst_later) and place != saved)) << 16
+            | (unmatched_later >= ahead and helps(sets, worst_later) and place != saved) << _HASTE
             | _is_sought(game, card) << 15
             | (leads_to >= urgent_help and (place != saved or card.mode_count == 1)) << 14
             | (place != saved) << 13
@@ -253,7 +260,7 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
         )
         if merit > best and moves.is_playable(game, card):
             choice, best = place, merit
-    game.is_hurried |= is_hurried
+    game.is_hurried |= unmatched > ahead or best >> _HASTE & 1 == 1
     return choice
 
 
@@ -267,7 +274,9 @@ def _is_sought(game: Game, card: Card) -> bool:
 @inlined
 def _leaves_too_soon(game: Game, card: Card, ahead: int) -> bool:
     source = game.sources[card.modes[0]]
-    return 0 < source.turns <= ahead or (source.until_land and ahead > 1)
+    is_too_soon = 0 < source.turns <= ahead or (source.until_land and ahead > 1)
+    game.is_hurried |= not is_too_soon and (source.turns > 0 or source.until_land)
+    return is_too_soon
 
 
 @inlined
@@ -278,8 +287,10 @@ def _land_to_save(game: Game, worst_sets: int, types: int, ahead: int) -> int:
         card = game.cards[kind]
         merit = 4 * helps(planned(card, types) & card.untapped_sets, worst_sets)
         merit += 2 * (card.untapped.test <= state.LANDS) + (card.mode_count > 1)
-        if merit > best and gain_for(card, types) > 0 and is_met(game, card.untapped, kind, ahead):
-            choice, best = place, merit
+        if merit > best and gain_for(card, types) > 0:
+            game.is_hurried |= may_change(game, card.untapped, ahead)
+            if is_met(game, card.untapped, kind, ahead):
+                choice, best = place, merit
     return choice
 
 
@@ -307,11 +318,11 @@ def _cast_helper(game: Game, need: Tally, types: int, least_help: int) -> bool:
     worst_sets = worst(less(need, game.supply))[0]
     choice, best, tried = -1, 4 * least_help - 1, -1
     for place in range(game.spell_count):
-        if game.spells[place] == tried:
+        card = game.cards[game.spells[place]]
+        cost = game.costs[card.cost]
+        if cost.total > game.mana or game.spells[place] == tried:
             continue
         tried = game.spells[place]
-        card = game.cards[tried]
-        cost = game.costs[card.cost]
         merit = 4 * card.help + 2 * card.is_pending + helps(planned(card, types), worst_sets)
         if card.is_ritual and least_help < state.PAYS_FOR_ITSELF:
             continue

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.translation import few
 from deckopt.sim.mulligans import HAND
 from deckopt.sim.real import matching
 from deckopt.sim.real.matching import Tally, above_zero, add, less, one, short
@@ -75,6 +76,20 @@ def deal(game: Game, seed: int, number: int) -> None:
     game.spells_to_bottom = min(drawn - kept, max(0, drawn - lands - spells_kept))
     game.lands_to_bottom = drawn - kept - game.spells_to_bottom
     game.hands[game.mulligans * (HAND + 1) + lands] += 1
+    for bottomed in range(game.spells_to_bottom):
+        _set_spell_aside(game, drawn - bottomed)
+
+
+@routine
+def _set_spell_aside(game: Game, count: int) -> None:
+    """Move the most expensive spell among the top so many cards to the end of them."""
+    order, choice, least = game.shuffle.order, 0, state.BLANK
+    for depth in range(count):
+        card = game.cards[game.shuffle.kind_at[order[depth]]]
+        rank = state.BLANK if card.is_land else card.rank
+        choice, least = depth if rank < least else choice, min(rank, least)
+    for depth in range(choice, count - 1):
+        order[depth], order[depth + 1] = order[depth + 1], order[depth]
 
 
 @routine
@@ -83,13 +98,15 @@ def _as_good_as(game: Game, drawn: int) -> int:
     supply, lands, halves = one(0), 0, 0
     for depth in range(drawn):
         card = game.cards[game.shuffle.kind_at[game.shuffle.order[depth]]]
-        supply, lands = add(supply, one(card.best_sets * card.is_land)), lands + card.is_land
+        if card.is_land:
+            supply, lands = add(supply, one(card.best_sets)), lands + 1
     for depth in range(drawn):
         card = game.cards[game.shuffle.kind_at[game.shuffle.order[depth]]]
-        helps = (card.helper != state.NONE) & (not card.is_land)
-        helper = game.cards[state.BLANK + (card.helper - state.BLANK) * helps]
-        cost = game.costs[helper.cost]
-        halves += helper.halves * ((cost.total <= lands) & (short(cost.due, supply) == 0))
+        if card.helper != state.NONE and not card.is_land:
+            helper = game.cards[card.helper]
+            cost = game.costs[helper.cost]
+            if helper.halves and cost.total <= lands and short(cost.due, supply) == 0:
+                halves += helper.halves
     return lands + halves // 2
 
 
@@ -106,16 +123,9 @@ def keep(game: Game) -> None:
         lands += game.cards[kind].is_land
         spells += 1 - game.cards[kind].is_land
         log(game, state.KEEPS, kind)
-    for _ in range(game.spells_to_bottom):
-        most_expensive = 0
-        for place in range(spells):
-            rank = game.cards[game.opening_spells[place]].rank
-            if rank < game.cards[game.opening_spells[most_expensive]].rank:
-                most_expensive = place
-        log(game, state.BOTTOMS, game.opening_spells[most_expensive])
-        spells -= 1
-        game.opening_spells[most_expensive] = game.opening_spells[spells]
-    game.kept_spells = spells
+    game.kept_spells = spells - game.spells_to_bottom
+    for place in range(spells - 1, game.kept_spells - 1, -1):
+        log(game, state.BOTTOMS, game.opening_spells[place])
 
 
 @inlined
@@ -161,7 +171,7 @@ def remove_land(game: Game, place: int) -> None:
 @inlined
 def remove_spell(game: Game, place: int) -> None:
     game.spell_count -= 1
-    for later in range(place, game.spell_count):
+    for later in few(place, game.spell_count):
         game.spells[later] = game.spells[later + 1]
 
 

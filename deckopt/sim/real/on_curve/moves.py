@@ -5,6 +5,7 @@ the battlefield and what is left in the library, but not in what order.
 """
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.jit.translation import few
 from deckopt.sim.real.matching import Tally, above_zero, colours_alone, helps, less, one, worst
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.board import (
@@ -126,10 +127,10 @@ def appeal(game: Game, source: Source, types: int, view: Outlook) -> int:
 def best_mode(game: Game, card: Card, modes: tuple[int, int], view: Outlook, types: int) -> int:
     """The open mode that appeals most, or -1. Mana for a spell in hand breaks a tie."""
     wanted = 0
-    for place in range(game.spell_count):
+    for place in few(game.spell_count):
         wanted |= game.cards[game.spells[place]].needed_sets
     choice, best = -1, -1
-    for mode in range(modes[0], modes[1]):
+    for mode in few(modes[0], modes[1]):
         source = game.sources[card.modes[mode]]
         merit = appeal(game, source, types, view) << _TIE_BITS
         if merit >> _TIE_BITS >= best >> _TIE_BITS:
@@ -192,7 +193,9 @@ def resolve(game: Game, place: int, need: Tally, types: int) -> None:
         drop_other_uses(game, kind, False)
     log(game, state.CASTS if card.origin == kind else state.USES, card.origin)
     record_payment(game, card)
-    for step in range(-1 if card.own_modes else 0, card.finds_play + card.finds_hand):
+    if card.own_modes == 1:
+        put_in_play(game, card, 0, types)
+    for step in range(-1 if card.own_modes > 1 else 0, card.finds_play + card.finds_hand):
         modes = (0, card.own_modes) if step < 0 else (card.own_modes, card.mode_count)
         mode = best_mode(game, card, modes, outlook(game, need, types, -1), types)
         if mode >= 0 and step < card.finds_play:
@@ -224,23 +227,25 @@ def _select(game: Game, card: Card, need: Tally, types: int) -> None:
         for depth in range(game.next_card, end):
             slot = game.shuffle.order[depth]
             seen = game.cards[game.shuffle.kind_at[slot]]
-            merit = _wish_for(game, seen, view, types)
-            if merit > best and game.gone[slot] < game.line and seen.types & card.takes_types:
-                choice, best = depth, merit
+            if game.gone[slot] < game.line and seen.types & card.takes_types:
+                merit = _wish_for(game, seen, view, types)
+                choice, best = depth if merit > best else choice, max(merit, best)
         game.is_hurried |= has_enough and best <= _WANTED_LAND
         if choice >= 0:
             hold(game, take_at(game, choice, state.TAKES))
     for depth in range(game.next_card, game.next_card if card.leaves_rest else end):
         slot = game.shuffle.order[depth]
-        wish = _wish_for(game, game.cards[game.shuffle.kind_at[slot]], view, types)
-        is_kept = wish >= _WANTED_LAND or (wish > 0 and not _lacks_lands(game, view))
-        if game.gone[slot] < game.line and not (card.scries and is_kept):
+        seen = game.cards[game.shuffle.kind_at[slot]]
+        if game.gone[slot] < game.line and not (card.scries and _stays(game, seen, view, types)):
             take_at(game, depth, state.BOTTOMS)
 
 
 @inlined
-def _lacks_lands(game: Game, view: Outlook) -> bool:
-    return game.lands_in_play + game.land_count < game.lands_wanted or view[2] != 0
+def _stays(game: Game, card: Card, view: Outlook, types: int) -> bool:
+    """Whether a card that is scried stays on top."""
+    wish = _wish_for(game, card, view, types)
+    lacks_lands = game.lands_in_play + game.land_count < game.lands_wanted or view[2] != 0
+    return wish >= _WANTED_LAND or (wish > 0 and not lacks_lands)
 
 
 @inlined

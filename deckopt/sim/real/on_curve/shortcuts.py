@@ -42,7 +42,8 @@ def study_lands(game: Game, deck: NDArray[np.int64]) -> None:
         if card.origin < game.kinds and deck[card.origin]:
             for mode in range(card.own_modes, card.mode_count):
                 game.cards[game.sources[card.modes[mode]].kind].is_findable = True
-            for other in range(game.kinds if card.scries or card.digs else 0):
+            may_bottom = (card.scries or card.digs) and not card.leaves_rest
+            for other in range(game.kinds if may_bottom else 0):
                 game.cards[other].is_findable = True
     for kind in range(game.kinds):
         card = game.cards[kind]

@@ -16,10 +16,11 @@ from deckopt.sim.real.shuffle import ROOM, slot_at
 BITS = 62  # A word has one for each helper, or for each card at the top of the library.
 MOST_MANA = 15
 PIECES = 3  # Of a set, like the Urza lands.
-# The bytes of `Glance.counts`: land drops, lands without mana, mana beyond one a land, the part of
+# The parts of `Glance.counts`: land drops, lands without mana, mana beyond one a land, the part of
 # that which only some spells may use, the mana that a whole set adds, sources with a catch, fetch
-# lands, and lands with no mana for the other spells.
-DROPS, DRY, EXTRA, NARROW, SET_MANA, ODD, FETCHES, ALL_NARROW = range(0, 64, 8)
+# lands, lands with no mana for the other spells, and lands that always enter untapped.
+DROPS, DRY, EXTRA, NARROW, SET_MANA, ODD, FETCHES, ALL_NARROW, FAST = range(0, 63, 7)
+_MOST_COUNTED = 2**7 - 1
 FETCHABLE = 1 << PIECES  # In `Glance.found_as`.
 # The bits of `Glance.untapped`: the colours that it may give at once, and those that it gives on
 # turn one; whether other lands decide that; and from there, each turn on which it surely does.
@@ -61,6 +62,7 @@ class Sketch:
     pieces: Annotated[Array[Glance], PIECES]  # In the order of searching.
     all_pieces: int
     helpers: Annotated[Array[Helper], BITS]
+    searches: int  # The helpers that lead to a piece.
     paid_by_mana: Annotated[Array[int], MOST_MANA + 1]  # The helpers that so much mana pays for,
     paid_by_colours: Annotated[Array[int], GENERIC]  # and those that these colours do.
     saves_colours: bool  # The only source of a wanted colour is played last, if untapped.
@@ -93,7 +95,7 @@ class Sketch:
 
 @inlined
 def count(sketch: Sketch, what: int) -> int:
-    return sketch.held.counts >> what & 0xFF
+    return sketch.held.counts >> what & _MOST_COUNTED
 
 
 @inlined
@@ -103,7 +105,7 @@ def begin(game: Game, sketch: Sketch, lands_wanted: int) -> None:
     held.sure_checks = held.best_checks = held.helpers = 0
     sketch.colours_twice = sketch.colours_in_play = sketch.searched_out = 0
     sketch.may_be_fetched = False
-    for depth in range(game.dealt):
+    for depth in range(game.dealt - game.spells_to_bottom):
         _hold(game, sketch, sketch.glances[game.shuffle.order[depth]])
     held.counts -= game.lands_to_bottom << DROPS
     sketch.library = (1 << min(game.shuffle.size, BITS)) - (1 << game.dealt)
@@ -204,8 +206,10 @@ def _cast_helpers(game: Game, sketch: Sketch, turn: int) -> None:
         mana -= helper.price
         _resolve(game, sketch, helper)
         if not sketch.has_dropped:
+            before = sketch.pieces_played
             _play_land(sketch, turn)
             mana += sketch.has_dropped - sketch.is_tapped
+            mana += count(sketch, SET_MANA) * (before < sketch.pieces_played == PIECES)
         options = _castable(sketch, mana, sketch.filters > 0)
 
 
@@ -237,16 +241,19 @@ def _is_needed(sketch: Sketch, card: Glance) -> int:
     return (
         (card.pieces & ~held.pieces != 0) << 2
         | (card.colours & colours & ~held.colours != 0) << 1
-        | (card.counts >> DROPS & 0xFF != 0) & (count(sketch, DROPS) < sketch.lands_wanted)
+        | (card.counts >> DROPS & _MOST_COUNTED != 0) & (count(sketch, DROPS) < sketch.lands_wanted)
     )
 
 
 @inlined
 def _dig(game: Game, sketch: Sketch, helper: Helper) -> None:
     rest, choice, best, cards = sketch.library, 0, -1, helper.digs
+    has_use = (sketch.held.pieces != sketch.all_pieces) & (count(sketch, DROPS) >= 2)
+    searches = sketch.searches * has_use
     while cards and rest:
         card = _top(game, sketch, rest)
-        wish = 2 * _is_needed(sketch, card) + (card.helpers & helper.may_take != 0)
+        offers = card.helpers & helper.may_take
+        wish = 2 * _is_needed(sketch, card) + (offers != 0) + 6 * (offers & searches != 0)
         choice, best = rest & -rest if wish > best else choice, max(wish, best)
         rest &= rest - 1
         cards -= card.found_as & sketch.searched_out == 0
