@@ -47,6 +47,16 @@ def read_mana(text: str) -> Mana:
     return made
 
 
+def colour_bits(colours: Symbol | str) -> int:
+    """A bit for each, in the order of `COLOURS`."""
+    return sum(1 << COLOURS.index(colour) for colour in colours)
+
+
+def coloured_symbols(cost: Mana) -> tuple[int, ...]:
+    """Each as its `colour_bits`."""
+    return tuple(colour_bits(symbol) for symbol in cost if symbol)
+
+
 def write(mana: Mana) -> str:
     generic = mana.count(GENERIC)
     coloured = ["/".join(sorted(symbol, key=COLOURS.index)) for symbol in mana if symbol]

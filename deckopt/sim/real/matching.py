@@ -10,7 +10,7 @@ that pay it. Several of either are *packed* into a word, the first in the lowest
 """
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 import numpy as np
@@ -38,7 +38,8 @@ def sources_due(coloured: Sequence[int]) -> dict[int, int]:
     return {s: sum(symbol & s == symbol for symbol in coloured) for s in SETS}
 
 
-def sources_needed(coloured: Sequence[int]) -> dict[int, int]:
+@lru_cache(1024)
+def sources_needed(coloured: tuple[int, ...]) -> dict[int, int]:
     """The same, without the sets that have a colour to spare, which ask nothing new."""
     inside = {s: [symbol for symbol in coloured if symbol & s == symbol] for s in SETS[1:]}
     return {s: len(symbols) for s, symbols in inside.items() if reduce(or_, symbols, 0) == s}
@@ -49,6 +50,16 @@ def tally_of(counts: dict[int, int]) -> Tally:
         return _word(s for s, n in counts.items() if min(n, _MOST_COUNTED) >> place & 1)
 
     return digit(0), digit(1), digit(2), digit(3)
+
+
+@lru_cache(1024)
+def due_for(coloured: tuple[int, ...]) -> Tally:
+    return tally_of(sources_due(coloured))
+
+
+@lru_cache(1024)
+def need_for(coloured: tuple[int, ...]) -> Tally:
+    return tally_of(sources_needed(coloured))
 
 
 def pack(units: Sequence[int]) -> int:

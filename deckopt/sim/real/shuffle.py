@@ -102,6 +102,26 @@ def slot_at(shuffle: Shuffle, depth: int) -> int:
 
 
 @inlined
+def next_left(shuffle: Shuffle, gone: Array[int], stamp: int, depth: int) -> int:
+    """The depth of the first card from there on that is still in the library, or its size.
+
+    A slot has left if its entry in `gone` has reached the `stamp`. So a higher stamp returns all.
+    """
+    while depth < shuffle.size and gone[slot_at(shuffle, depth)] >= stamp:
+        depth += 1
+    return depth
+
+
+@inlined
+def copy_left(shuffle: Shuffle, gone: Array[int], stamp: int, kind: int) -> int:
+    """A slot to search out, or -1. Which one is blind to the shuffle, so the rest stays fair."""
+    for index in range(shuffle.first_slot[kind], shuffle.first_slot[kind + 1]):
+        if gone[shuffle.slots[index]] < stamp:
+            return shuffle.slots[index]
+    return -1
+
+
+@inlined
 def restart(shuffle: Shuffle, seed: int, game: int) -> int:
     """Begin a game. Returns the toss of a coin, for who starts."""
     for slot in range(_EMPTY + 1):  # A fixed number, so that many are written at once.

@@ -209,6 +209,6 @@ def most_lost_and_mean_gained(objective, deck):
     scores = np.zeros((2, len(games)))
     for is_logging, sums in enumerate(scores):
         game = objective.targets.new_game()
-        game.is_logging = is_logging
+        game.log.is_on = is_logging
         objective.targets.score(game, deck, 0, games, weights, sums)
     return (scores[1] - scores[0]).max(), (scores[0] - scores[1]).mean() / len(weights)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from deckopt.objectives.real.on_curve.game_log import log_lines
+from deckopt.objectives.real.game_log import log_lines
 from deckopt.objectives.real.on_curve.sources import sources_needed
 from deckopt.sim.real.on_curve.state import DELAYS, LIFE, WORTH_CAST
 from tests.objectives.real.exact import hands
@@ -96,9 +96,9 @@ def replays(objective, deck, games):
     only_first = np.eye(len(objective.spells))[0]
     for number in range(games):
         game = objective.targets.new_game()
-        game.is_logging = True
+        game.log.is_on = True
         objective.targets.score(game, deck, 0, range(number, number + 1), only_first, np.zeros(1))
-        yield log_lines(game, objective.names)
+        yield log_lines(game.log, objective.names)
 
 
 @pytest.mark.parametrize(

@@ -3,18 +3,18 @@
 import math
 from collections.abc import Mapping, Sequence
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from deckopt import limits
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.effects.conditions import OPPONENTS, TURN, fits, fold_phrase, read_condition
 from deckopt.cards.effects.fine_print import Played
-from deckopt.cards.effects.symbols import COLOURS, Mana, read_mana
+from deckopt.cards.effects.symbols import Mana, colour_bits, coloured_symbols, read_mana
 from deckopt.cards.effects.usual_costs import Casting
 from deckopt.errors import InputError
 from deckopt.sim.jit.structs import zeroed
 from deckopt.sim.real import matching
-from deckopt.sim.real.matching import GENERIC, Tally, pack, sets_with, tally_of
+from deckopt.sim.real.matching import GENERIC, pack, sets_with
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.state import Card, Condition, Game, Source
 
@@ -196,8 +196,9 @@ class Encoding:
         for place, cost in enumerate(costs):
             row = self.game.costs[first + place]
             row.total = len(cost)
-            row.symbols = pack([_bits(symbol) or GENERIC for symbol in cost])
-            row.due, row.need = _tallies(coloured_symbols(cost))
+            row.symbols = pack([colour_bits(symbol) or GENERIC for symbol in cost])
+            coloured = coloured_symbols(cost)
+            row.due, row.need = matching.due_for(coloured), matching.need_for(coloured)
         return first, self._cost_count
 
     def _add_sources(self, kind: int, card: Played) -> list[int]:
@@ -279,18 +280,6 @@ class Encoding:
         return sum(self._bit(phrase) for phrase in self._phrases if fits(phrase, words))
 
 
-def coloured_symbols(cost: Mana) -> tuple[int, ...]:
-    return tuple(_bits(symbol) for symbol in cost if symbol)
-
-
-sources_needed = lru_cache(1024)(matching.sources_needed)
-
-
-@lru_cache(1024)
-def _tallies(coloured: tuple[int, ...]) -> tuple[Tally, Tally]:
-    return tally_of(matching.sources_due(coloured)), tally_of(sources_needed(coloured))
-
-
 def _phrases(card: Played) -> list[str]:
     tapped = [card.tapped, card.finds and card.finds.tapped]
     texts = [text.removeprefix("unless ") for text in tapped if isinstance(text, str)]
@@ -313,16 +302,12 @@ def _settled(holds: bool) -> Condition:
     return Condition(state.ALWAYS if holds else state.NEVER, 0, 0, 0)
 
 
-def _bits(colours: frozenset[str]) -> int:
-    return sum(1 << COLOURS.index(colour) for colour in colours)
-
-
 def _colours(mana: Mana) -> int:
-    return _bits(frozenset().union(*mana))
+    return colour_bits(frozenset().union(*mana))
 
 
 def _made(mana: Mana) -> int:
-    return pack([_bits(unit) | GENERIC for unit in mana])
+    return pack([colour_bits(unit) | GENERIC for unit in mana])
 
 
 def _check_room(count: int, room: int, what: str) -> None:

@@ -245,22 +245,22 @@ class OnCurve(RealCards):
         return 1e9 / (170 + turns * (100 if has_helpers else 25) + 2500 * self.is_priced)
 
     def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
-        from deckopt.objectives.real.on_curve.game_log import log_lines
+        from deckopt.objectives.real.game_log import log_lines
         from deckopt.sim.real.on_curve.state import DELAYS, LIFE
 
         lines, games = [], range(game, game + 1)
         for place in np.flatnonzero(self.weights(deck)):
             logged, score = self.targets.new_game(), np.zeros(1)
-            logged.is_logging = True
+            logged.log.is_on = True
             self.targets.score(logged, deck, seed, games, np.eye(len(self.spells))[place], score)
             turn = self.castings[place].turn
             verdict = f"{'castable' if score[0] else 'not castable'} on turn {turn}"
             lines += [f"{self.names[self.spells[place]]}: {verdict}."]
-            lines += [f"  {line}" for line in log_lines(logged, self.names)]
+            lines += [f"  {line}" for line in log_lines(logged.log, self.names)]
         if self.is_priced:
             logged = self.targets.new_game()
-            logged.is_logging = True
+            logged.log.is_on = True
             facts = self.targets.play_hands(deck, seed, games, logged)
             lines += [f"Played out: {facts[LIFE]:g} life lost, {facts[DELAYS]:g} turns held back."]
-            lines += [f"  {line}" for line in log_lines(logged, self.names)]
+            lines += [f"  {line}" for line in log_lines(logged.log, self.names)]
         return lines

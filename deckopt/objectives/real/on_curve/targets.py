@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from deckopt.cards.effects.symbols import coloured_symbols
 from deckopt.cards.effects.usual_costs import Casting
 from deckopt.objectives.objective import Deck, Scores
-from deckopt.objectives.real.on_curve.encoding import Encoding, coloured_symbols, sources_needed
+from deckopt.objectives.real.on_curve.encoding import Encoding
 from deckopt.sim.jit.structs import zeroed
 from deckopt.sim.mulligans import HAND
+from deckopt.sim.real.matching import sources_needed
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.cells import Cells, Sorter
 from deckopt.sim.real.on_curve.games import play_on_curve

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 
 from deckopt.cards.effects.behaviour import Behaviour
 from deckopt.cards.effects.conditions import UNLIMITED, read_condition
-from deckopt.cards.effects.symbols import COLOURS, Mana, read_cost, read_mana
+from deckopt.cards.effects.symbols import (
+    Mana,
+    colour_bits,
+    coloured_symbols,
+    read_cost,
+    read_mana,
+)
 from deckopt.errors import InputError
 from deckopt.objectives.real.pool.worth import costs_of
 from deckopt.sim.jit.structs import zeroed
@@ -39,7 +45,7 @@ class Encoding:
         search, row.land_cost = card.finds, NONE
         if costs := costs_of(card):
             row.first_cost, row.end_cost = self._cost_count, self._cost_count + len(costs)
-            row.need = matching.tally_of(matching.sources_needed(_coloured(costs[0])))
+            row.need = matching.need_for(coloured_symbols(costs[0]))
             for cost in costs:
                 self._add_cost(cost)
         if costs and card.is_land:
@@ -54,7 +60,7 @@ class Encoding:
         if self._cost_count == state.COSTS:
             raise InputError(f"The cards have more than {state.COSTS} costs. Leave some out.")
         row = self.game.costs[self._cost_count]
-        row.total, row.due = len(cost), matching.tally_of(matching.sources_due(_coloured(cost)))
+        row.total, row.due = len(cost), matching.due_for(coloured_symbols(cost))
         self._cost_count += 1
         return self._cost_count - 1
 
@@ -62,7 +68,7 @@ class Encoding:
         row.first_source = self._source_count
         for made, amount in sources_of(card):
             source = self.game.sources[self._source_count]
-            units = [matching.sets_with(_bits(unit)) for unit in made]
+            units = [matching.sets_with(colour_bits(unit)) for unit in made]
             source.mana = amount
             for sets in units:
                 source.sets |= sets
@@ -92,11 +98,3 @@ def untapped_beside(card: Behaviour) -> tuple[int, int]:
         return (UNLIMITED if tapped else 0), UNLIMITED
     phrases, least, most, in_hand = read_condition(tapped.removeprefix("unless "))
     return (least, most) if phrases == ("land",) and not in_hand else (_MET_WITH, UNLIMITED)
-
-
-def _coloured(cost: Mana) -> list[int]:
-    return [_bits(symbol) for symbol in cost if symbol]
-
-
-def _bits(colours: frozenset[str]) -> int:
-    return sum(1 << COLOURS.index(colour) for colour in colours)

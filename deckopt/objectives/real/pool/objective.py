@@ -126,12 +126,12 @@ class PoolValue(RealCards):
         return answers(self, deck)
 
     def replay(self, deck: Deck, seed: int, game: int) -> list[str]:
-        from deckopt.objectives.real.pool.game_log import log_lines
+        from deckopt.objectives.real.game_log import log_lines
 
         logged = copy(self._game)
-        logged.is_logging = True
+        logged.log.is_on = True
         score = self._play(logged, deck[None], seed, range(game, game + 1), 1)[0, 0]
-        lines = log_lines(logged, [self.cards[kind] for kind in self._order])
+        lines = log_lines(logged.log, [self.cards[kind] for kind in self._order])
         price = float(self.splash_prices(deck[None])[0])
         return [*lines, f"Score: {score:g}" + f", after {price:g} for the splash" * bool(price)]
 

@@ -131,7 +131,7 @@ def _write_spell(
     if (is_discounted or is_helped) and game.goal != state.Goal.SPEND:
         card.full_cost, card.cost = card.cost, row.coloured + int(_DISCOUNTED * row.generic)
     symbols = [row.symbols[place] for place in range(row.coloured)]
-    card.need, card.value = matching.tally_of(matching.sources_needed(symbols)), row.value
+    card.need, card.value = matching.need_for(tuple(symbols)), row.value
     card.damage, card.clock = gains.damage, gains.clock
     steps = [step for effect in side.effects for step in effect.do]
     is_pump = any(

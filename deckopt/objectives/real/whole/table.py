@@ -3,11 +3,11 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 
 from deckopt.cards.card import BASIC_TYPES
 from deckopt.cards.effects import vocabulary
-from deckopt.cards.effects.symbols import COLOURS, Mana, read_mana
+from deckopt.cards.effects.symbols import Mana, colour_bits, read_mana
 from deckopt.cards.effects.vocabulary import THIS, Effect, Side, Step
 from deckopt.errors import InputError
 from deckopt.objectives.real.whole import prospects, sides
@@ -44,10 +44,6 @@ _TO_KEEP = ("hand", "play", "playable", "playable next", "aside")
 
 def code(codes: type[Code], name: str) -> int:
     return codes[name.upper().replace(" ", "_")]
-
-
-def colour_bits(colours: frozenset[str] | str) -> int:
-    return sum(1 << COLOURS.index(colour) for colour in colours)
 
 
 def rows_in(game: Game, rows: Span) -> list[cards.Row]:
@@ -253,7 +249,7 @@ class CardTable:
         if len(symbols) > cards.SYMBOLS:
             raise InputError(f"A cost may have at most {cards.SYMBOLS} coloured symbols.")
         row.generic, row.xs, row.coloured = len(price.mana) - len(symbols), price.xs, len(symbols)
-        row.due = _due(tuple(symbols))
+        row.due = matching.due_for(tuple(symbols))
         for place, symbol in enumerate(symbols):
             row.symbols[place] = symbol
 
@@ -348,11 +344,6 @@ class CardTable:
             phrase.one_one, phrase.within_x = "1/1" in asked, "mv<=x" in asked
             phrase.equals_charge = "mv=charge" in asked
         self.game.phrases[cards.ANY_CARD].fits[UNKNOWN] = True
-
-
-@cache
-def _due(symbols: tuple[int, ...]) -> matching.Tally:
-    return matching.tally_of(matching.sources_due(symbols))
 
 
 def _keywords(names: Sequence[str]) -> int:

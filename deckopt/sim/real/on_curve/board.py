@@ -3,9 +3,10 @@
 from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.jit.translation import few
 from deckopt.sim.real import matching
+from deckopt.sim.real.game_log import Event, note
 from deckopt.sim.real.matching import Tally, above_zero, add, is_several, less, one, short, worst
 from deckopt.sim.real.on_curve import state
-from deckopt.sim.real.on_curve.library import hold, log
+from deckopt.sim.real.on_curve.library import hold
 from deckopt.sim.real.on_curve.state import Card, Condition, Game, Source
 from deckopt.sim.real.shuffle import ROOM
 
@@ -42,7 +43,7 @@ def rebuild(game: Game, types: int) -> None:
     """After a source has changed, or a bounced land has been tapped for the last time."""
     count, leaving = game.permanents, game.returning
     if leaving >= 0:
-        log(game, state.RETURNS, source_at(game, leaving).kind)
+        note(game.log, Event.TAKE_BACK, source_at(game, leaving).kind)
         hold(game, source_at(game, leaving).kind)
     clear(game)
     for place in range(count):

@@ -96,7 +96,7 @@ def _play_asked(game: Game) -> None:
     look_ahead(game, last_turn)
     for place in few(game.asked_count):
         target = game.targets[game.asked[place]]
-        target.outcome = state.UNDECIDED if game.is_logging else quick_outcome(game, target)
+        target.outcome = state.UNDECIDED if game.log.is_on else quick_outcome(game, target)
     game.line_family = _NO_FAMILY
     for place in few(game.asked_count):
         target = game.targets[game.asked[place]]

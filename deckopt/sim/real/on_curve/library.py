@@ -7,19 +7,13 @@ from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.jit.translation import few
 from deckopt.sim.mulligans import HAND
 from deckopt.sim.real import matching
+from deckopt.sim.real.game_log import Event, note
 from deckopt.sim.real.matching import Tally, above_zero, add, less, one, short
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.state import Game
-from deckopt.sim.real.shuffle import lay_out, reshuffle, restart, settle, slot_at
+from deckopt.sim.real.shuffle import copy_left, lay_out, next_left, reshuffle, restart, settle
 
 _MOST_LINES = state.COSTS + 1  # Of one game: one for each target, and one to play it out.
-
-
-@inlined
-def log(game: Game, event: int, subject: int) -> None:
-    if game.is_logging and game.log_length < state.LOG_ENTRIES:
-        game.log[game.log_length] = event, subject
-        game.log_length += 1
 
 
 @routine
@@ -58,7 +52,7 @@ def study_list(game: Game, deck: NDArray[np.int64]) -> None:
 def deal(game: Game, seed: int, number: int) -> None:
     """Shuffle and mulligan, until there is a hand to `keep`."""
     game.draws_first = game.first_draws[restart(game.shuffle, seed, number)]
-    game.log_length = game.mulligans = 0
+    game.log.length = game.mulligans = 0
     while True:
         drawn, least_lands, most_lands, kept, spells_kept = game.attempts[game.mulligans]
         reshuffle(game.shuffle, drawn)
@@ -70,7 +64,7 @@ def deal(game: Game, seed: int, number: int) -> None:
             break
         if lands < least_lands and game.has_boosts and _as_good_as(game, drawn) >= least_lands:
             break
-        log(game, state.MULLIGANS, lands)
+        note(game.log, Event.MULLIGAN, lands)
         game.mulligans += 1
     game.dealt, game.kept_lands = drawn, lands
     game.spells_to_bottom = min(drawn - kept, max(0, drawn - lands - spells_kept))
@@ -122,10 +116,10 @@ def keep(game: Game) -> None:
         game.opening_lands[lands] = game.opening_spells[spells] = kind
         lands += game.cards[kind].is_land
         spells += 1 - game.cards[kind].is_land
-        log(game, state.KEEPS, kind)
+        note(game.log, Event.KEEP, kind)
     game.kept_spells = spells - game.spells_to_bottom
     for place in range(spells - 1, game.kept_spells - 1, -1):
-        log(game, state.BOTTOMS, game.opening_spells[place])
+        note(game.log, Event.BOTTOM, game.opening_spells[place])
 
 
 @inlined
@@ -158,7 +152,7 @@ def _bottom_land(game: Game, need: Tally) -> None:
         worth = 2 * worth + (card.untapped.test != state.NEVER)
         if worth < least:
             choice, least = place, worth
-    log(game, state.BOTTOMS, game.lands[choice])
+    note(game.log, Event.BOTTOM, game.lands[choice])
     remove_land(game, choice)
 
 
@@ -228,17 +222,14 @@ def _drop_spell(game: Game, kind: int) -> None:
 
 @inlined
 def next_in_library(game: Game, depth: int) -> int:
-    """The depth of the first card from there on that is still in the library, or its size."""
-    while depth < game.shuffle.size and game.gone[slot_at(game.shuffle, depth)] >= game.line:
-        depth += 1
-    return depth
+    return next_left(game.shuffle, game.gone, game.line, depth)
 
 
 @inlined
 def take_at(game: Game, depth: int, event: int) -> int:
     slot = game.shuffle.order[depth]
     game.gone[slot] = game.line
-    log(game, event, game.shuffle.kind_at[slot])
+    note(game.log, event, game.shuffle.kind_at[slot])
     return game.shuffle.kind_at[slot]
 
 
@@ -246,13 +237,9 @@ def take_at(game: Game, depth: int, event: int) -> int:
 def draw(game: Game) -> None:
     game.next_card = next_in_library(game, game.next_card)
     if game.next_card < game.shuffle.size:
-        hold(game, take_at(game, game.next_card, state.DRAWS))
+        hold(game, take_at(game, game.next_card, Event.DRAW))
 
 
 @inlined
 def slot_in_library(game: Game, kind: int) -> int:
-    """A copy to search out, or -1. Which one is blind to the shuffle, so the rest stays fair."""
-    for index in range(game.shuffle.first_slot[kind], game.shuffle.first_slot[kind + 1]):
-        if game.gone[game.shuffle.slots[index]] < game.line:
-            return game.shuffle.slots[index]
-    return -1
+    return copy_left(game.shuffle, game.gone, game.line, kind)

@@ -6,6 +6,7 @@ the battlefield and what is left in the library, but not in what order.
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
 from deckopt.sim.jit.translation import few
+from deckopt.sim.real.game_log import Event, note
 from deckopt.sim.real.matching import Tally, above_zero, colours_alone, helps, less, one, worst
 from deckopt.sim.real.on_curve import state
 from deckopt.sim.real.on_curve.board import (
@@ -24,7 +25,6 @@ from deckopt.sim.real.on_curve.library import (
     hold,
     hold_spell,
     hold_uses,
-    log,
     next_in_library,
     remove_land,
     remove_spell,
@@ -59,7 +59,7 @@ def begin_line(game: Game, need: Tally, sought_types: int, lands_wanted: int) ->
 def start_turn(game: Game) -> None:
     game.turn += 1
     untap(game)
-    log(game, state.TURN, game.turn)
+    note(game.log, Event.TURN, game.turn)
     for _ in range(game.owed_draws + (game.turn > 1 or game.draws_first)):
         draw(game)
     game.owed_draws = 0
@@ -156,7 +156,7 @@ def put_in_play(game: Game, card: Card, mode: int, types: int) -> None:
 @inlined
 def _search_out(game: Game, kind: int) -> None:
     game.gone[slot_in_library(game, kind)] = game.line
-    log(game, state.FINDS, kind)
+    note(game.log, Event.FIND, kind)
 
 
 @routine
@@ -175,7 +175,7 @@ def _land_to_return(game: Game) -> int:
 @inlined
 def play_land(game: Game, place: int, mode: int, types: int) -> None:
     kind = game.lands[place]
-    log(game, state.PLAYS, kind)
+    note(game.log, Event.PLAY, kind)
     remove_land(game, place)
     if game.spell_count:
         drop_other_uses(game, kind, True)
@@ -191,7 +191,7 @@ def resolve(game: Game, place: int, need: Tally, types: int) -> None:
     remove_spell(game, place)
     if not card.is_pending:
         drop_other_uses(game, kind, False)
-    log(game, state.CASTS if card.origin == kind else state.USES, card.origin)
+    note(game.log, Event.CAST if card.origin == kind else Event.USE, card.origin)
     record_payment(game, card)
     if card.own_modes == 1:
         put_in_play(game, card, 0, types)
@@ -232,12 +232,12 @@ def _select(game: Game, card: Card, need: Tally, types: int) -> None:
                 choice, best = depth if merit > best else choice, max(merit, best)
         game.is_hurried |= has_enough and best <= _WANTED_LAND
         if choice >= 0:
-            hold(game, take_at(game, choice, state.TAKES))
+            hold(game, take_at(game, choice, Event.TAKE))
     for depth in range(game.next_card, game.next_card if card.leaves_rest else end):
         slot = game.shuffle.order[depth]
         seen = game.cards[game.shuffle.kind_at[slot]]
         if game.gone[slot] < game.line and not (card.scries and _stays(game, seen, view, types)):
-            take_at(game, depth, state.BOTTOMS)
+            take_at(game, depth, Event.BOTTOM)
 
 
 @inlined

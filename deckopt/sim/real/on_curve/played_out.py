@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.real.game_log import Event, note
 from deckopt.sim.real.matching import Tally, above_zero, add, larger, less, one, short
 from deckopt.sim.real.on_curve import moves, state
 from deckopt.sim.real.on_curve.board import NO_EXTRA, Bill, is_met, pays
 from deckopt.sim.real.on_curve.catches import end_turn
-from deckopt.sim.real.on_curve.library import drop_other_uses, hold_uses, log, remove_spell
+from deckopt.sim.real.on_curve.library import drop_other_uses, hold_uses, remove_spell
 from deckopt.sim.real.on_curve.state import Card, Game, Source
 
 SCREW_TURN = 3  # A player is screwed with less mana than this on this turn,
@@ -87,7 +88,7 @@ def _play_turn(game: Game) -> tuple[float, bool]:
             moves.resolve(game, place, need, _ANY_SPELL)
             need = _need(game)
         else:
-            log(game, state.CASTS, kind)
+            note(game.log, Event.CAST, kind)
             remove_spell(game, place)
             drop_other_uses(game, kind, False)
             bill = add(bill[0], cost.due), bill[1] + cost.total, bill[2] & card.types

@@ -10,6 +10,7 @@ from typing import Annotated
 from deckopt import limits
 from deckopt.sim.jit.structs import Array, Byte, Short, struct
 from deckopt.sim.mulligans import HAND
+from deckopt.sim.real.game_log import Log
 from deckopt.sim.real.matching import COLOURS, Tally
 from deckopt.sim.real.shuffle import ROOM, Shuffle
 
@@ -18,7 +19,6 @@ NONE = -1
 SOURCES = 400
 COSTS = 800
 CHECKS = 63
-LOG_ENTRIES = 4 * ROOM + 2 * limits.TURNS
 UNBOUNDED = 2**20  # As extra mana.
 
 # What a condition tests: nothing, the turn, the number of other lands, the number of permanents
@@ -29,9 +29,6 @@ BOOSTS = 1  # A trait: the card can give more than one mana, or colours outside 
 FETCHES = 2  # A trait: it puts a land from the library into play.
 SEARCHES = 4  # A trait: it is a spell that changes what is drawn.
 CASTABLE, EVERY_DROP, UNDECIDED = 1, 2, 4  # The bits of a target's outcome.
-MULLIGANS, KEEPS, BOTTOMS, TURN, DRAWS, PLAYS, FINDS, CASTS, USES, RETURNS, TAKES = range(
-    11
-)  # Events.
 # The facts of a hand that was played out. What it cast on each turn follows, from turn one.
 LIFE, LIFE_SQUARED, DELAYS, SCREWED, FLOODED, MULLIGANED, WORTH_CAST = range(7)
 EARLY_GAME = 5  # The turns in which life and delays count.
@@ -228,7 +225,6 @@ class Game:
     tapped_price: float  # and for each turn on which a tapped land holds it back.
     spare_worth: float  # Of a mana that is left over, for abilities and the like.
     changes_lands: bool  # Some source reflects, or lets lands make other mana.
-    is_logging: bool
     first_draws: Annotated[Array[bool], 2]  # Whether turn one has a draw, by the toss of a coin.
     attempts: Annotated[Array[tuple[int, int, int, int, int]], HAND + 2]  # `mulligans.Attempt`s.
     first_checks: int  # Those that ask for one source.
@@ -308,5 +304,4 @@ class Game:
     sources: Annotated[Array[Source], SOURCES]
     costs: Annotated[Array[Cost], COSTS]
     targets: Annotated[Array[Target], COSTS]  # Family by family, each in order of turn.
-    log_length: int
-    log: Annotated[Array[tuple[Short, Short]], LOG_ENTRIES]  # An event, and its kind or number.
+    log: Log

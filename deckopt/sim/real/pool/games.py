@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from deckopt.sim.jit.kernels import kernel
 from deckopt.sim.jit.routines import inlined, routine
+from deckopt.sim.real.game_log import Event, note
 from deckopt.sim.real.matching import Tally, add, larger, one, short
 from deckopt.sim.real.pool import hand, state
-from deckopt.sim.real.pool.hand import log
 from deckopt.sim.real.pool.state import NONE, Card, Game, Play
 from deckopt.sim.real.shuffle import lay_out, restart
 
@@ -48,11 +48,11 @@ def _study_list(game: Game, deck: NDArray[np.int64], home: NDArray[np.int64]) ->
 
 @inlined
 def _play(game: Game, draws_first: bool) -> float:
-    game.lands_in_play = game.mana = game.log_length = 0
+    game.lands_in_play = game.mana = game.log.length = 0
     game.supply, score = one(0), 0.0
     hand.deal(game)
     for turn in range(1, game.turns + 1):
-        log(game, state.TURN, turn)
+        note(game.log, Event.TURN, turn)
         if draws_first or turn > 1:
             hand.draw(game)
         score += game.weights[turn] * _take_turn(game)
@@ -127,7 +127,7 @@ def _play_land(game: Game) -> int:
             break
     source, is_untapped, found = _as_played(game, place)
     kind = hand.remove_land(game, place)
-    log(game, state.DROPS, kind)
+    note(game.log, Event.PLAY, kind)
     if found != NONE:
         hand.search_out(game, found)
     _add_source(game, source)
@@ -189,7 +189,7 @@ def _add_source(game: Game, source: int) -> None:
 @inlined
 def _resolve(game: Game, kind: int) -> None:
     card = game.cards[kind]
-    log(game, state.CASTS, kind)
+    note(game.log, Event.CAST, kind)
     if card.end_source > card.first_source or card.finds_play or card.finds_hand:
         _bring_mana(game, card)
 
@@ -236,7 +236,7 @@ def _cycle(game: Game, play: Play, has_dropped: bool) -> None:
         ):
             given_up = hand.remove_spell(game, place)
             if found != NONE:
-                log(game, state.CYCLES, given_up)
+                note(game.log, Event.CYCLE, given_up)
                 hand.search_out(game, found)
             hand.hold_land(game, kind)
             return

@@ -1,17 +1,10 @@
 """The mulligans, the hand and the library, and which colours the player wants next."""
 
 from deckopt.sim.jit.routines import count_bits, inlined, routine
+from deckopt.sim.real.game_log import Event, note
 from deckopt.sim.real.matching import Tally, above_zero, add, one, short
-from deckopt.sim.real.pool import state
 from deckopt.sim.real.pool.state import NONE, Card, Game
-from deckopt.sim.real.shuffle import reshuffle, slot_at
-
-
-@inlined
-def log(game: Game, event: int, subject: int) -> None:
-    if game.is_logging and game.log_length < state.LOG_ENTRIES:
-        game.log[game.log_length] = event, subject
-        game.log_length += 1
+from deckopt.sim.real.shuffle import copy_left, next_left, reshuffle, slot_at
 
 
 @inlined
@@ -26,13 +19,13 @@ def deal(game: Game) -> None:
             lands += shuffle.is_land[shuffle.kind_at[slot_at(shuffle, depth)]]
         if least_lands <= lands <= most_lands:
             break
-        log(game, state.MULLIGANS, lands)
+        note(game.log, Event.MULLIGAN, lands)
         attempt += 1
     game.stamp += 1
     game.land_count = game.spell_count = 0
     game.next_card = drawn
     for depth in range(drawn):
-        _take(game, shuffle.order[depth], state.KEEPS)
+        _take(game, shuffle.order[depth], Event.KEEP)
     for _ in range(drawn - kept):
         _bottom(game, game.spell_count > spells_kept)
 
@@ -49,17 +42,16 @@ def _bottom(game: Game, is_spell: bool) -> None:
             spare = -usefulness(game, _sets_of(game, game.lands[place]), prospects(game, place))
         if spare > most:
             choice, most = place, spare
-    log(game, state.BOTTOMS, remove_spell(game, choice) if is_spell else remove_land(game, choice))
+    kind = remove_spell(game, choice) if is_spell else remove_land(game, choice)
+    note(game.log, Event.BOTTOM, kind)
 
 
 @inlined
 def draw(game: Game) -> None:
-    while game.next_card < game.shuffle.size:
-        slot = slot_at(game.shuffle, game.next_card)
-        game.next_card += 1
-        if game.gone[slot] != game.stamp:
-            _take(game, slot, state.DRAWS)
-            return
+    depth = next_left(game.shuffle, game.gone, game.stamp, game.next_card)
+    if depth < game.shuffle.size:
+        game.next_card = depth + 1
+        _take(game, game.shuffle.order[depth], Event.DRAW)
 
 
 @inlined
@@ -71,7 +63,7 @@ def _take(game: Game, slot: int, event: int) -> None:
     game.lands[game.land_count] = game.spells[game.spell_count] = kind
     game.land_count += is_land
     game.spell_count += 1 - is_land
-    log(game, event, kind)
+    note(game.log, event, kind)
 
 
 @inlined
@@ -150,14 +142,11 @@ def best_find(game: Game, card: Card, supply: Tally) -> int:
     choice, best = NONE, -1
     for target in range(card.target_count):
         kind = card.targets[target]
-        # Which copy it is must be blind to the shuffle, so that the rest stays fair.
-        for index in range(game.shuffle.first_slot[kind], game.shuffle.first_slot[kind + 1]):
-            slot = game.shuffle.slots[index]
-            if game.gone[slot] != game.stamp:
-                merit = usefulness(game, _sets_of(game, kind), supply)
-                if merit > best:
-                    choice, best = slot, merit
-                break
+        slot = copy_left(game.shuffle, game.gone, game.stamp, kind)
+        if slot != NONE:
+            merit = usefulness(game, _sets_of(game, kind), supply)
+            if merit > best:
+                choice, best = slot, merit
     return choice
 
 
@@ -165,5 +154,5 @@ def best_find(game: Game, card: Card, supply: Tally) -> int:
 def search_out(game: Game, slot: int) -> int:
     """Returns its kind."""
     game.gone[slot] = game.stamp
-    log(game, state.FINDS, game.shuffle.kind_at[slot])
+    note(game.log, Event.FIND, game.shuffle.kind_at[slot])
     return game.shuffle.kind_at[slot]

@@ -6,8 +6,9 @@ plays tie exactly.
 
 from typing import Annotated
 
-from deckopt.sim.jit.structs import Array, Byte, Short, struct
+from deckopt.sim.jit.structs import Array, Byte, struct
 from deckopt.sim.mulligans import HAND
+from deckopt.sim.real.game_log import Log
 from deckopt.sim.real.matching import Tally
 from deckopt.sim.real.shuffle import KINDS, ROOM, Shuffle
 
@@ -15,9 +16,7 @@ TURNS = 20  # So that the spells of a hand fit in the bits of a word.
 SOURCES = 6 * KINDS
 COSTS = 800
 PLAYS = 256  # The most sets of spells that are weighed in one turn.
-LOG_ENTRIES = 1000
 NONE = -1
-MULLIGANS, KEEPS, BOTTOMS, TURN, DRAWS, DROPS, FINDS, CASTS, CYCLES = range(9)  # Events.
 
 
 @struct
@@ -72,7 +71,6 @@ class Game:
     stranded_cost: int  # In worth, for each turn that a spell waits for its colours alone.
     first_draws: Annotated[Array[bool], 2]  # Whether turn one has a draw, by the toss of a coin.
     attempts: Annotated[Array[tuple[int, int, int, int, int]], HAND + 2]  # `mulligans.Attempt`s.
-    is_logging: bool
 
     # The deck.
     deck_need: Tally  # The most that any of its spells needs.
@@ -97,5 +95,4 @@ class Game:
     cards: Annotated[Array[Card], KINDS]
     sources: Annotated[Array[Source], SOURCES]
     costs: Annotated[Array[Cost], COSTS]
-    log_length: int
-    log: Annotated[Array[tuple[Short, Short]], LOG_ENTRIES]  # An event, and its kind or number.
+    log: Log
