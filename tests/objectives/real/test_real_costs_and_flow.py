@@ -273,6 +273,7 @@ def test_prices_come_off_the_score(bind):
     "more",
     [
         {"Ponder": 3, "Preordain": 3, "Lórien Revealed": 2, "Street Wraith": 2, "Fireblast": 2},
+        {"Ponder": 8},
         {"Aether Hub": 2, "City of Traitors": 2, "Starting Town": 3, "Dark Fortress": 2},
         {"Lotus Petal": 2, "Dark Ritual": 2, "Chromatic Star": 2, "Explore": 2, "Forest": 3},
     ],

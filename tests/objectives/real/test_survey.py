@@ -135,7 +135,14 @@ def test_what_is_sure_stays_sure_even_when_the_library_runs_out(bind):
     assert surveyed(objective, deck, 400_000).castable.tolist() == [1, 0, 0]
 
 
-@pytest.mark.parametrize("cards", [TRON | {"{6}": 2, "{8}": 2, "{10}": 2}, FLOW | {"{1}{U}": 2}])
+@pytest.mark.parametrize(
+    "cards",
+    [
+        TRON | {"{6}": 2, "{8}": 2, "{10}": 2},
+        FLOW | {"{1}{U}": 2},
+        SLOW | {"Glacial Fortress": 3, "City of Traitors": 2, "{2}{W}{W}": 1, "{3}{W}{U}": 1},
+    ],
+)
 def test_a_spell_fares_the_same_whichever_others_are_played_for(bind, cards):
     """So a line may serve several, and a survey may leave any of them out."""
     objective, deck = bind(cards)

@@ -75,10 +75,10 @@ class Glances:
             helper.gives.helpers = bits.get((card.then, slot), 0)
             helper.may_take = _word(each & card.takes_types != 0 for each in types)
             sketch.glances[slot].helpers |= 0 if card.is_pending else 1 << place
-        finding = _word(sketch.helpers[place].finds_piece for place in range(len(uses)))
-        leading = (sketch.helpers[place].gives.helpers & finding for place in range(len(uses)))
-        sketch.searches = finding | _word(map(bool, leading))
-        prices = [sketch.helpers[place].price for place in range(len(uses))]
+        helpers = [sketch.helpers[place] for place in range(len(uses))]
+        finding = _word(each.finds_piece for each in helpers)
+        sketch.searches = finding | _word(each.gives.helpers & finding != 0 for each in helpers)
+        prices = [each.price for each in helpers]
         for mana in range(rough.MOST_MANA + 1):
             sketch.paid_by_mana[mana] = _word(price <= mana for price in prices)
         needs = [colours_in(game, game.cards[kind].cost) for kind, _ in uses]

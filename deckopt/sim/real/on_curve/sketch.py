@@ -21,6 +21,7 @@ PIECES = 3  # Of a set, like the Urza lands.
 # lands, lands with no mana for the other spells, and lands that always enter untapped.
 DROPS, DRY, EXTRA, NARROW, SET_MANA, ODD, FETCHES, ALL_NARROW, FAST = range(0, 63, 7)
 _MOST_COUNTED = 2**7 - 1
+_SEARCH_WISH = 7  # In a dig: below that for a missing piece, and above that for any other land.
 FETCHABLE = 1 << PIECES  # In `Glance.found_as`.
 # The bits of `Glance.untapped`: the colours that it may give at once, and those that it gives on
 # turn one; whether other lands decide that; and from there, each turn on which it surely does.
@@ -253,7 +254,7 @@ def _dig(game: Game, sketch: Sketch, helper: Helper) -> None:
     while cards and rest:
         card = _top(game, sketch, rest)
         offers = card.helpers & helper.may_take
-        wish = 2 * _is_needed(sketch, card) + (offers != 0) + 6 * (offers & searches != 0)
+        wish = _SEARCH_WISH if offers & searches else 2 * _is_needed(sketch, card) + (offers != 0)
         choice, best = rest & -rest if wish > best else choice, max(wish, best)
         rest &= rest - 1
         cards -= card.found_as & sketch.searched_out == 0
