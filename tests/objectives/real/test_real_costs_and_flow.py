@@ -273,7 +273,6 @@ def test_prices_come_off_the_score(bind):
     "more",
     [
         {"Ponder": 3, "Preordain": 3, "Lórien Revealed": 2, "Street Wraith": 2, "Fireblast": 2},
-        {"Ponder": 8},
         {"Aether Hub": 2, "City of Traitors": 2, "Starting Town": 3, "Dark Fortress": 2},
         {"Lotus Petal": 2, "Dark Ritual": 2, "Chromatic Star": 2, "Explore": 2, "Forest": 3},
     ],
@@ -283,6 +282,13 @@ def test_shortcuts_lose_nothing_that_playing_would_win(bind, more):
     costs = dict.fromkeys(["{R}", "{U}{U}", "{1}{U}{R}", "{2}{B}{B}", "{4}{U}"], 6)
     objective, deck = bind(lands | more | costs)
     assert most_lost_and_mean_gained(objective, deck) == (0, pytest.approx(0, abs=0.001))
+
+
+@pytest.mark.parametrize("cantrip", ["Preordain", "Ponder"])
+def test_shortcuts_are_exact_with_cantrips_and_tapped_lands(bind, cantrip):
+    lands = {"Island": 8, "Tranquil Cove": 7, "Seachrome Coast": 2, "Evolving Wilds": 3}
+    objective, deck = bind(lands | {cantrip: 10, "{U}{U}": 10, "{1}{W}{U}": 10, "{3}{U}": 10})
+    assert most_lost_and_mean_gained(objective, deck) == (0, 0)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ _SAFE_SUPPLY = matching.tally_of(dict.fromkeys(matching.SETS, _SAFE_FINDS))
 @routine
 def study_lands(game: Game, deck: NDArray[np.int64]) -> None:
     """What can be relied on in each land, whatever else is drawn."""
-    game.has_boosts = False
+    game.has_boosts = game.has_scries = game.reorders_lands = False
     blank = game.cards[state.BLANK]
     blank.reliable_until = blank.plain_until = limits.TURNS
     for kind in range(game.kinds):
@@ -42,8 +42,9 @@ def study_lands(game: Game, deck: NDArray[np.int64]) -> None:
         if card.origin < game.kinds and deck[card.origin]:
             for mode in range(card.own_modes, card.mode_count):
                 game.cards[game.sources[card.modes[mode]].kind].is_findable = True
-            may_bottom = (card.scries or card.digs) and not card.leaves_rest
-            for other in range(game.kinds if may_bottom else 0):
+            game.has_scries |= card.scries > 0
+            game.reorders_lands |= card.digs > 0 or card.help >= state.GIVES_MANA
+            for other in range(game.kinds if card.digs and not card.leaves_rest else 0):
                 game.cards[other].is_findable = True
     for kind in range(game.kinds):
         card = game.cards[kind]
@@ -136,13 +137,17 @@ def look_ahead(game: Game, last_turn: int) -> None:
         card = game.cards[kind]
         _see(game, seen, before, game.cards[kind + (state.BLANK - kind) * may_be_taken])
         seen.most_lands += may_be_taken
+        if has_search & game.has_scries:  # It keeps a land for the count or a colour, and no more.
+            seen.untapped_turns, seen.early_checks = before.untapped_turns, before.early_checks
         # A spell that has to be paid for helps no sooner than on the turn after it is drawn.
         plain_until = max(card.plain_until, turn - (card.plain_until == 0))
         plain_until = turn - 1 if may_be_taken & game.has_boosts else plain_until
         seen.plain_until = min(before.plain_until, plain_until)
         seen.is_shifted = before.is_shifted | may_be_taken | has_search
         is_untapped = _has_turn(card.untapped_turns, turn)
-        seen.ends_untapped = (not seen.is_shifted) & ((not card.is_land) | is_untapped)
+        # A land that comes sooner is still the last, if the lands keep their order.
+        is_last = not (may_be_taken | seen.is_shifted & game.reorders_lands)
+        seen.ends_untapped = is_untapped & is_last if card.is_land else not seen.is_shifted
         seen.ends_tapped = (
             (not seen.is_shifted) & card.is_land & (card.untapped.test == state.NEVER)
         )

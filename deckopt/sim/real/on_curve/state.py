@@ -232,6 +232,8 @@ class Game:
 
     # The deck.
     has_boosts: bool  # Some card is more than a plain land or a blank.
+    has_scries: bool
+    reorders_lands: bool  # Some card digs, or ramps and so is worth an untapped land.
     rarity: Annotated[Array[int], 1 << COLOURS]  # By colours: the most cards that lack one of them.
     piece_types: int  # Those of the Urza lands or the like, if it has them all.
     copy_at: Annotated[Array[Byte], ROOM]  # By slot: which copy of its kind it is.
