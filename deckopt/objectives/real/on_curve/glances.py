@@ -81,7 +81,7 @@ class Glances:
         prices = [each.price for each in helpers]
         for mana in range(rough.MOST_MANA + 1):
             sketch.paid_by_mana[mana] = _word(price <= mana for price in prices)
-        needs = [colours_in(game, game.cards[kind].cost) for kind, _ in uses]
+        needs = [each.colours for each in helpers]
         for colours in range(GENERIC):
             sketch.paid_by_colours[colours] = _word(not n or n & colours > 0 for n in needs)
 
@@ -96,6 +96,7 @@ class Glances:
     def _describe_helper(self, helper: Helper, card: Card) -> None:
         sources = [self._game.sources[card.modes[mode]] for mode in range(card.mode_count)]
         helper.price, helper.gain = self._game.costs[card.cost].total, max(card.gain, 0)
+        helper.colours = colours_in(self._game, card.cost)
         helper.digs, helper.leaves_rest, helper.scries = card.digs, card.leaves_rest, card.scries
         helper.draws, helper.land_drops = card.draws + card.draws_later, card.land_drops
         helper.finds_piece = card.finds_hand > 0 and any(s.kind in self.pieces for s in sources)

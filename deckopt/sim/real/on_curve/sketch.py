@@ -45,6 +45,7 @@ class Glance:
 @struct
 class Helper:
     price: int
+    colours: int  # Of its cost.
     gives: Glance
     gain: int
     land_drops: int
@@ -118,7 +119,7 @@ def begin(game: Game, sketch: Sketch, lands_wanted: int) -> None:
 @inlined
 def next_turn(game: Game, sketch: Sketch, turn: int) -> None:
     """Cast the last turn's helpers, then draw and play a land."""
-    if turn > 1 and _castable(sketch, sketch.mana, sketch.filters > 0):
+    if turn > 1 and _castable(sketch, sketch.mana, 0):
         _cast_helpers(game, sketch, turn - 1)
     held, lands, untapped = sketch.held, count(sketch, DROPS), sketch.held.untapped
     sketch.mana_before, sketch.passed_before, held.untapped = sketch.mana, held.best_checks, 0
@@ -188,21 +189,27 @@ def _mana(sketch: Sketch) -> int:
 
 
 @inlined
-def _castable(sketch: Sketch, mana: int, has_filter: bool) -> int:
-    """The helpers in hand that can be paid for."""
-    in_colour = sketch.paid_by_colours[sketch.colours_in_play] | -int(has_filter)
+def _in_colour(sketch: Sketch, used_up: int) -> int:
+    return sketch.paid_by_colours[sketch.colours_in_play & ~used_up]
+
+
+@inlined
+def _castable(sketch: Sketch, mana: int, used_up: int) -> int:
+    """The helpers in hand that can be paid for. `used_up` has the colours that this turn spent."""
+    in_colour = _in_colour(sketch, used_up) | -int(sketch.filters > 0)
     return sketch.held.helpers & in_colour & sketch.paid_by_mana[min(mana, MOST_MANA)]
 
 
 @routine
 def _cast_helpers(game: Game, sketch: Sketch, turn: int) -> None:
-    mana, options = sketch.mana, _castable(sketch, sketch.mana, sketch.filters > 0)
+    mana, used_up, options = sketch.mana, 0, _castable(sketch, sketch.mana, 0)
     while options:
         first, helper = options & -options, sketch.helpers[lowest_bit(options)]
-        spent = sketch.filters * (first & _castable(sketch, mana, False) == 0)
-        sketch.filters += helper.filters - spent
-        sketch.owed_draws += spent
-        sketch.looks += spent > 0
+        takes_filter = first & _in_colour(sketch, used_up) == 0
+        used_up |= 0 if takes_filter else helper.colours & ~sketch.colours_twice
+        sketch.filters += helper.filters - takes_filter
+        sketch.owed_draws += takes_filter
+        sketch.looks += takes_filter
         sketch.held.helpers ^= first
         mana -= helper.price
         _resolve(game, sketch, helper)
@@ -211,7 +218,7 @@ def _cast_helpers(game: Game, sketch: Sketch, turn: int) -> None:
             _play_land(sketch, turn)
             mana += sketch.has_dropped - sketch.is_tapped
             mana += count(sketch, SET_MANA) * (before < sketch.pieces_played == PIECES)
-        options = _castable(sketch, mana, sketch.filters > 0)
+        options = _castable(sketch, mana, used_up)
 
 
 @inlined
@@ -255,6 +262,7 @@ def _dig(game: Game, sketch: Sketch, helper: Helper) -> None:
         card = _top(game, sketch, rest)
         offers = card.helpers & helper.may_take
         wish = _SEARCH_WISH if offers & searches else 2 * _is_needed(sketch, card) + (offers != 0)
+        wish -= (card.helpers != 0) & (offers == 0)  # It may not take that helper.
         choice, best = rest & -rest if wish > best else choice, max(wish, best)
         rest &= rest - 1
         cards -= card.found_as & sketch.searched_out == 0
