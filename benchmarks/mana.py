@@ -48,6 +48,7 @@ REAL_LISTS = {
 ROUNDS = 5
 BIAS_GAMES = 10**8
 WHOLE_GAMES = 10**6  # They take far longer.
+ROUNDING = 1e-14  # The only error of a survey whose strata settle every game.
 
 # landlord's seconds and games, to that standard error on every spell of a list.
 Rival = Callable[[RealDeck, float], tuple[float, int]]
@@ -140,7 +141,7 @@ def _surveys(objective: OnCurve, deck: np.ndarray) -> np.ndarray:
 
 
 def _distance(work: str, means: np.ndarray, exact: float) -> Row:
-    z = abs(means.mean() - exact) / (means.std(ddof=1) / np.sqrt(len(means)))
+    z = abs(means.mean() - exact) / max(means.std(ddof=1) / np.sqrt(len(means)), ROUNDING)
     return Row(work, float(z), "standard errors", 4, detail=f"{means.mean():.6f}, {exact:.6f}")
 
 
