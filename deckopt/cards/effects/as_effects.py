@@ -19,6 +19,12 @@ def sides(card: Behaviour) -> list[Side]:
     front = Side.model_construct(**{key: getattr(card, key) for key in Side.model_fields})
     if "effects" in card.model_fields_set:
         return [front, *filter(None, [card.back])]
+    # The short keys stand for a land on the back, but say nothing of a spell there.
+    spell_behind = [card.back] if card.back and not card.has_land_back else []
+    return [*_from_short_keys(card, front), *spell_behind]
+
+
+def _from_short_keys(card: Behaviour, front: Side) -> list[Side]:
     effects = [Effect.model_validate(row) for row in _rows(card)]
     types = card.types.split()
     if card.is_source:

@@ -86,12 +86,16 @@ class Behaviour(Side):
     value: float | None = Field(None, ge=0, le=1000)
     partly: str = ""  # What the short keys leave out.
 
+    @property
+    def has_land_back(self) -> bool:
+        return self.back is not None and "land" in _words(self.back.types)
+
     @cached_property
     def curve_faces(self) -> list[Side]:
         """For the curve, these count: both halves of a split card, and a land on the back."""
         front, back = (_words(side.types if side else "") for side in (self, self.back))
         is_split = all(words & {"instant", "sorcery", "room"} for words in (front, back))
-        counts = "land" in back or (is_split and not back & {"adventure", "omen"})
+        counts = self.has_land_back or (is_split and not back & {"adventure", "omen"})
         return [self, self.back] if self.back and counts else [self]
 
     @cached_property
@@ -186,6 +190,8 @@ def described(name: str, properties: Mapping[str, Any]) -> Behaviour:
     The short keys that it does not give are worked out from its effects.
     """
     given = {key: value for key, value in properties.items() if key in KEYS}
+    if given.get("back") and not given.keys() & SHORT_KEYS:
+        given.setdefault("effects", [])  # So the back's own effects count.
     card = _validated(name, given)
     if card.text:
         given |= _read_text(name, card, given)

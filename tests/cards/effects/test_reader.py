@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from deckopt.cards.card import from_scryfall
+from deckopt.cards.effects import as_effects
 from deckopt.cards.effects.behaviour import described
 from deckopt.cards.effects.in_words import in_words
 from deckopt.cards.effects.reader import NO_FIGURES, NO_TEXT, DeckTraits, read
@@ -309,6 +310,21 @@ def test_what_a_user_gives_replaces_what_was_read():
     assert (elves(cost="{2}").makes, elves(text="{T}: Add {U}.").makes) == (["{G}"], ["{U}"])
     assert elves(effects=[]).makes == []
     assert (elves(draws=1).makes, elves(draws=1).effects) == (["{G}"], [])
+
+
+@pytest.mark.parametrize("front", [{}, {"draws": 1}, {"effects": []}, {"text": "Haste"}])
+def test_a_back_can_be_cast_however_the_front_is_described(front):
+    back = {"name": "Shove", "types": "Instant", "cost": "{R}"}
+    card = described("A", {"types": "Creature", "cost": "{4}", "back": back} | front)
+    assert [side.cost for side in as_effects.sides(card)] == [["{4}"], ["{R}"]]
+
+
+@pytest.mark.parametrize("front", [{}, {"makes": "{R}"}, {"effects": []}])
+def test_a_land_on_the_back_makes_its_mana_however_the_front_is_described(front):
+    back = {"types": "Land", "effects": reading("Land", "{T}: Add {R}.")["effects"]}
+    card = described("A", {"types": "Sorcery", "cost": "{4}", "back": back} | front)
+    _, land = as_effects.sides(card)
+    assert (card.makes, land.effects) == (["{R}"], card.back.effects)
 
 
 def test_the_manual_describes_cards_as_the_reader_does():

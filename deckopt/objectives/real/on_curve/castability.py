@@ -214,7 +214,7 @@ def _only(target: Target, colour: str) -> Target:
 
 
 def _on_turn(objective: OnCurve, place: int, turn: int) -> Target:
-    return Target(objective.on_turn(place, turn), objective.played[objective.spells[place]].words)
+    return Target(objective.on_turn(place, turn), objective.words_of(place))
 
 
 def _by_turn(objective: OnCurve, place: int) -> list[Target]:

@@ -28,7 +28,7 @@ _RAMP_STEPS, _CLEAR = (250, 1000, len(_RAMP_GAMES)), 5  # Standard errors.
 class OnCurve(RealCards):
     """The chance that the mana is there for a spell on its turn: the mean over every copy."""
 
-    version = 4
+    version = 5
 
     companion: dict[str, dict[str, Any]] = Field(
         default_factory=dict, max_length=1, description="A spell that {3} puts into the hand"
@@ -108,7 +108,7 @@ class OnCurve(RealCards):
         ]
         if sooner and self.usual_deck.sum() >= self.setup.sizes[0] / 2:
             amounts = [
-                Target(Casting((f"{{{len(early.modes[0])}}}",), early.turn), self._words(place))
+                Target(Casting((f"{{{len(early.modes[0])}}}",), early.turn), self.words_of(place))
                 for place, early in sooner
             ]
             for (place, early), is_usual in zip(sooner, self._are_usual(amounts), strict=True):
@@ -132,7 +132,8 @@ class OnCurve(RealCards):
             asked &= abs(won - _USUALLY * games) < _CLEAR * np.sqrt(games) / 2
         return list(map(bool, usual))
 
-    def _words(self, place: int) -> frozenset[str]:
+    def words_of(self, place: int) -> frozenset[str]:
+        """Of one of `spells`: what a land that pays only for some spells can ask of it."""
         return self.played[self.spells[place]].words
 
     def copies(self, deck: Deck) -> Deck:
@@ -147,7 +148,9 @@ class OnCurve(RealCards):
     def spell_targets(self) -> "list[Target]":
         from deckopt.objectives.real.on_curve.targets import Target
 
-        return [Target(casting, self._words(place)) for place, casting in enumerate(self.castings)]
+        return [
+            Target(casting, self.words_of(place)) for place, casting in enumerate(self.castings)
+        ]
 
     @cached_property
     def targets(self) -> "Targets":

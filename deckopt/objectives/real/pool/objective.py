@@ -26,6 +26,7 @@ RATING = "rating"  # In standard deviations above the average card of its set.
 class PoolValue(RealCards):
     """The worth of the spells that a deck gets to cast, with earlier turns counting more."""
 
+    version = 2
     card_properties = RealCards.card_properties | {RATING}
     constants: ClassVar[worth.Constants] = worth.FITTED
 

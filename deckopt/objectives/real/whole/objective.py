@@ -130,7 +130,7 @@ class KillTurn(WholeGames):
     """The turn on which the goldfish loses, or a goal is met; or else one after the last."""
 
     direction = "min"
-    version = 2
+    version = 3
 
     turns: Turns = 12
     life: int | None = Field(
@@ -189,7 +189,7 @@ class KillTurn(WholeGames):
 class ManaSpent(WholeGames):
     """Total mana spent."""
 
-    version = 2
+    version = 3
 
     start: Start = "both"
     mulligan: Mulligan = "paris"
