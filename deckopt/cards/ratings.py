@@ -52,6 +52,8 @@ _NUMBER = r"-?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?"
 _VALUE = rf"(?:{_NUMBER}|[A-DFS][-+]?)(?=\s*(?:%|(?<=\d)pp|[/(\"]|(?<=\d)\s*-\s*\d|$))"
 _LINE = re.compile(rf"\W*?(\w.*?)[\s,;:=|\"]+?({_VALUE})[^\"]*\"?", re.IGNORECASE)
 _NEXT_CELL = re.compile(r"[;\t|]|,(?![\s\d])")  # A comma in a name has a space after it.
+_AROUND_JSON = re.compile(r"^[ \t]*(?:#|//|```).*", re.MULTILINE)  # Comments, and a chat's fence.
+_JSON_START = re.compile(r'\s*(?:\{|\[\s*[\[{"])')  # Not a heading such as "[Commons]".
 _EXAMPLE = 'Give the card table of 17Lands, or a table with the columns "Name" and "Rating".'
 
 
@@ -77,8 +79,8 @@ class Ratings(NamedTuple):
 def read_ratings(path: str | Path, play_weight: float = PLAY_WEIGHT) -> Ratings:
     """`play_weight` is how much it counts, beside a win rate, how often a card is played."""
     text, source = re.sub("[−–]", "-", files.read_text(path)).strip(), files.source_name(path)
-    titled = _from_json(text, source) if text[:1] in ("[", "{") else _from_table(text)
-    titled = _only_cards(titled)
+    bare = _AROUND_JSON.sub("", text)
+    titled = _only_cards(_from_json(bare, source) if _JSON_START.match(bare) else _from_table(text))
     columns = _by_heading(titled)
     if not (names := _names(titled)):
         raise InputError(f"{source} has no card names with ratings. {_EXAMPLE}")

@@ -36,6 +36,7 @@ def rows(key, values, **more):
         "Kirol, History Buff,4.5\nSéance,3\nFire/Ice,1.5\n",
         '"Kirol, History Buff","A"\n"Séance","B"\n"Fire","C"\n',
         "# Mine\nKirol, History Buff: 4/5\nSéance 3/5\nFire\t2/5\n",
+        "# Mine\n[Commons]\nKirol, History Buff 4\nSéance 3\nFire 2\n",
         "Kirol, History Buff 1\nSéance 0\nFire -1\n",
         "Name,Tier\nKirol, History Buff,1\nSéance,2\nFire,3\n",
         "Name;Average Pick\nKirol, History Buff;1.5\nSéance;2.5\nFire;3.5\n",
@@ -49,6 +50,9 @@ def rows(key, values, **more):
         "Name|Rating\nKirol, History&nbsp;Buff|\uff14.\uff15\nS&eacute;ance|3.5\nFire|2.5\n",
         "Kirol, History Buff \uff14\nSÃ©ance 3\nFire 2\n",
         {"cards": rows("rating", [3, 2, 1])},
+        f"```json\n{json.dumps(rows('rating', [3, 2, 1]))}\n```\n",
+        f"# Mine\n\n// 2026\n{json.dumps(rows('rating', [3, 2, 1]), indent=2)}",
+        "```\nName;Rating\nKirol, History Buff;3\nSéance;2\nFire;1\n```",
         {"_source": "A reviewer, 2026", "Kirol, History Buff": "A+", "Séance": "A", "Fire": "A-"},
         {name: {"rating": 3 - place} for place, name in enumerate(NAMES)},
         rows("ever_drawn_win_rate", [0.6, 0.55, 0.5], win_rate=0.5),
@@ -125,6 +129,7 @@ def test_ratings_for_another_set_are_refused(read):
         ("Name,Rating\n", "no card names with ratings"),
         ("[1, 2]", "no card names with ratings"),
         ('[{"name": "Opt", ', "not valid JSON"),
+        ('# Mine\n```json\n[{"name": "Opt" 3}]\n```', "not valid JSON .*line 3"),
     ],
 )
 def test_a_file_with_no_usable_column_is_explained(read, content, message):
