@@ -102,6 +102,10 @@ def shortened(table: Table, most_rows: int) -> Table:
     return replace(table, rows=table.rows[:most_rows], caption=caption)
 
 
+def marked_title(title: str, is_finished: bool) -> str:
+    return title if is_finished else f"{title} (unfinished)"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

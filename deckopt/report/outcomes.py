@@ -3,7 +3,7 @@
 from typing import cast
 
 from deckopt.document import Document
-from deckopt.report.formatting import counted
+from deckopt.report.formatting import counted, marked_title
 from deckopt.report.views import builds, comparison, explanation, run, tournament
 from deckopt.report.views.deck_columns import spelled
 from deckopt.results import Comparison, Explanation, Outcome, Result, Tournament
@@ -30,7 +30,7 @@ def brief(outcome: Outcome) -> str:
     if isinstance(outcome, Explanation):
         return f"{outcome.title}: {len(outcome.swaps)} swaps, near_best={outcome.near_best}"
     result = cast(Result, outcome)
-    title = result.title + " (unfinished)" * (not result.finished)
+    title = marked_title(result.title, result.finished)
     if len(result.results) != 1 or not result.results[0].ranking:
         return f"{title}: {counted(len(result.results), 'point')}"
     if result.advice:

@@ -73,6 +73,7 @@ def test_the_command_and_its_stored_run(cli, tmp_path):
     report = cli("report", "last", "--export", tmp_path / "a.txt", "--export", tmp_path / "a.html")
     assert "Build 1: Blue-Green" in report.stdout
     assert "your deck" in report.stdout
+    assert "The colour-pair search scored" in " ".join(report.stdout.split())
     assert (tmp_path / "a.txt").read_text() == found["builds"][0]["decklist"]
 
 

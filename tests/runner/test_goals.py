@@ -99,14 +99,14 @@ def test_a_front_agrees_with_brute_force(searcher, claim):
     assert (found.claim, {deck.verdict for deck in found.ranking}) == (claim, {"best"})
 
 
-def test_a_front_of_three_aims_within_a_bound():
+def test_a_front_of_three_criteria_within_a_bound():
     decks = DECKS[Bowl().exact(DECKS) >= -0.2]
     criteria = np.column_stack([Bowl().exact(decks), TwoBowls().speed(decks), -decks[:, 1]])
     found = point(pareto=["speed", "min cost"], require="score >= -0.2")
     assert set(shown(found)) == set(map(tuple, decks[on_front(criteria)].tolist()))
 
 
-def test_the_front_of_a_curve_ends_in_the_best_deck_for_each_aim():
+def test_the_front_of_a_curve_ends_in_the_best_deck_for_each_criterion():
     ranking = deckopt.run("limited-curve", pareto="perfect-curve").results[0].ranking
     assert [counts(ranking[0]), counts(ranking[-1])] == [(17, 3, 8, 7, 4, 1), (17, 6, 5, 5, 4, 3)]
     assert ranking[0].score == pytest.approx(12.2103053, abs=1e-7)

@@ -36,7 +36,7 @@ def of_point(point: Ranking) -> str:
 
 
 def _leader(point: Ranking) -> str:
-    """It clmetrics no more than the ranking shows."""
+    """It claims no more than the ranking shows."""
     is_tied = any(deck.verdict == "tied" and deck.legal for deck in point.ranking)
     is_tied = is_tied or (not point.searched and point.ranking[1].verdict == "tied")
     scope = " that meets the requirements" * bool(point.goal.require)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from deckopt.cards.card import COLOURS, colour_name
 from deckopt.document import Answer, Bars, Block, Cell, Column, Document, Table
-from deckopt.report.formatting import counted
+from deckopt.report.formatting import counted, marked_title
 from deckopt.report.views import ranking, run
 from deckopt.report.views.deck_columns import Series, tabulate
 from deckopt.results import Build, Result
@@ -27,9 +27,8 @@ def document(result: Result) -> Document:
     )
     blocks: list[Block] = [answer, *result.notes, _overview(result), _in_full(first), *point.tables]
     blocks += [_changes(first, each) if each.baseline else _in_full(each) for each in others]
-    method = run.method_text([point]).replace("ColourPairs", "colour-pair")
-    blocks += [_curves(result.builds), f"{_MEANING}\n{method}"]
-    title = result.title + " (unfinished)" * (not result.finished)
+    blocks += [_curves(result.builds), f"{_MEANING}\n{run.method_text([point])}"]
+    title = marked_title(result.title, result.finished)
     files = {".txt": first.decklist}
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)
 

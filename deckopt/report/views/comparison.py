@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deckopt.document import Answer, Block, Document, Intervals, Lines, Table
-from deckopt.report.formatting import counted, listed, rounded
+from deckopt.report.formatting import counted, listed, marked_title, rounded
 from deckopt.report.views.deck_columns import Series, spelled, tabulate
 from deckopt.report.views.scores import score_of, scored_by
 from deckopt.results import Comparison, SearcherRecord, Standing
@@ -36,7 +36,7 @@ def document(comparison: Comparison) -> Document:
         comparison.title,
         [Series(name, [getattr(searcher, name) for searcher in searchers]) for name in SHEET],
     )
-    title = comparison.title + ("" if comparison.finished else " (unfinished)")
+    title = marked_title(comparison.title, comparison.finished)
     return Document(title, blocks, comparison.to_dict(), sheet, comparison.command)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from deckopt.document import Answer, Block, Document, Table
-from deckopt.report.formatting import counted, duration, rounded, setting_cell
+from deckopt.report.formatting import counted, duration, marked_title, rounded, setting_cell
 from deckopt.report.views import answers, distributions, goal, ranking, sweep
 from deckopt.report.views.deck_columns import Series, kinds_of, spelled, tabulate
 from deckopt.report.views.scores import Score, scored_by, shared
@@ -16,6 +16,7 @@ _CLAIMS = {
     "shortlist": "a better deck may exist that was not tried",
 }
 _UNFINISHED = "This run is unfinished, so these are the best decks so far."
+_SEARCHERS = {"ColourPairs": "colour-pair"}  # No study can name it, so results have its class.
 _STOPS = {
     "tolerance": "on reaching its tolerance",
     "games": "at its budget of games",
@@ -49,7 +50,7 @@ def document(result: Result) -> Document:
     ]
     blocks += [*result.notes, "\n".join(filter(None, method))]
     files = {".txt": advice.decklist} if advice else {}
-    title = result.title + ("" if result.finished else " (unfinished)")
+    title = marked_title(result.title, result.finished)
     blocks = [block for block in blocks if block]
     return Document(title, blocks, result.to_dict(), _flat_table(result), result.command, files)
 
@@ -144,7 +145,7 @@ def method_text(points: Sequence[Ranking], is_advice: bool = False) -> str:
     if any(point.claim == "global" and point.space_counting != "exact" for point in points):
         # Their number is only estimated.
         decks = "every list within its reach" if is_advice else "every legal deck"
-    searcher = _each(point.searcher for point in points if point.searched)
+    searcher = _each(_SEARCHERS.get(p.searcher, p.searcher) for p in points if p.searched)
     work = f"The {searcher} search scored {decks}" if searcher else f"Scored {decks}"
     games = sum(point.games for point in points)
     methods = [

@@ -1,7 +1,7 @@
 """The report of searchers set against each other on several studies."""
 
 from deckopt.document import Answer, Block, Document, Intervals, Table
-from deckopt.report.formatting import cell_text, counted, listed, rounded
+from deckopt.report.formatting import cell_text, counted, listed, marked_title, rounded
 from deckopt.report.views.comparison import SHEET, regret_chart, regret_format, solved_chart
 from deckopt.report.views.deck_columns import Series, tabulate
 from deckopt.report.views.scores import score_of
@@ -24,7 +24,7 @@ def document(tournament: Tournament) -> Document:
     if unproven := [name for name, each in studies.items() if not each.best_is_proven]:
         method += f" On {listed(unproven)}, the best deck is the best that was found."
     blocks.append(method)
-    title = tournament.title + ("" if tournament.finished else " (unfinished)")
+    title = marked_title(tournament.title, tournament.finished)
     return Document(title, blocks, tournament.to_dict(), _sheet(tournament), tournament.command)
 
 

@@ -25,7 +25,7 @@ def run(cli, toy_file, monkeypatch):
     return call
 
 
-def test_a_front_has_a_table_and_one_column_for_each_aim(run, tmp_path):
+def test_a_front_has_a_table_and_one_column_for_each_criterion(run, tmp_path):
     exports = f"--export {tmp_path / 'front.csv'} --export {tmp_path / 'front.svg'}"
     text = run("TwoBowls", f"--pareto Speed --pareto 'min cost' --require 'speed>0.9' {exports}")
     assert "Wanted: higher bowl, higher speed, lower cost." in text
