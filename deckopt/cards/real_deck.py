@@ -295,7 +295,8 @@ class RealDeck:
         counted = [each for each in castings if not each.uncounted] or castings
         symbols = {symbol for each in counted for symbol in each.modes[0] if symbol}
         sure = {colour for symbol in symbols if len(symbol) == 1 for colour in symbol}
-        at_hand = sure | self.land_colours
+        lands = (self.played(name).mana_colours for name in self.counts if self.is_land(name))
+        at_hand = sure.union(*lands)
         return sure.union(*(symbol & at_hand or symbol for symbol in symbols))
 
     @property

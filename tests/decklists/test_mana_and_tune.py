@@ -103,7 +103,7 @@ def test_tune_keeps_a_basic_to_fetch_and_warns_of_a_lost_splash(cli, write_list)
     main |= {"Mountain": 3, "Plains": 4, "Scalding Tarn": 1, "Adarkar Wastes": 2}
     advice = cli("tune", write_list(main), "--games", "300k").stdout.split("were compared")[0]
     assert "−2 Mountain, −4 Plains, +" in advice
-    assert "red lands from 4 to 3: cut Lightning Bolt" in advice
+    assert "white lands from 6 to 2: cut Savannah Lions" in advice
 
 
 def test_tune_keeps_to_locks_and_a_budget(cli, write_list):

@@ -76,6 +76,17 @@ LANDS = [
     (land("Temple", f"{C}\n{{T}}: Add {{C}}{{C}}. {FOR_ELDRAZI}"), 9),
     (land("Port", f"{C}\n{{2}}, {{T}}, Sacrifice a token: Draw a card."), 9),
     (typed("Forge", "R", "When this land enters untapped, create a 1/1 red Dwarf token."), 1),
+    (land("Nexus", f"This land is every nonbasic land type.\n{C}\n{{1}}, {{T}}: {ANY}"), 3),
+    (land("Eye", "Colorless Eldrazi spells you cast cost {2} less to cast.", "Legendary Land"), 9),
+    (land("Tomb of Kings", "Each land is a Swamp in addition to its other types."), 50),
+    (land("Ruins", "{T}: Add {R}.\n{T}, Sacrifice a Desert: It deals 2 damage to any target."), 1),
+    (land("Hatchery", "{T}: Add {B}.\nWhen it dies, for each hatchling counter, draw."), 1),
+    (land("Vestige", f"{TAPPED}.\nWhen this land enters, add one mana of any color.\n{C}"), 1),
+    (land("Haven", "{T}: Add {W}.\n{T}: Return target legendary creature to its owner's hand."), 9),
+    (land("Maze", "{T}: Untap target attacking creature."), 9),
+    (land("Canopy", "{T}, Pay 1 life: Add {B} or {R}.\n{1}, {T}, Sacrifice it: Draw a card."), 5),
+    (typed("Ridgeline", "RG", ""), 300),
+    (fetch("Foothills", "Mountain", "Forest"), 20),
     (land("Grotto", f"{C}\n{{1}}, {{T}}: {ANY}"), 1),
     (land("Ridge", f"{TAPPED} unless you control two or more other lands.\n{BR}"), 5),
 ]
@@ -84,6 +95,7 @@ COMMONS = [
     land("Carnarium", f"{TAPPED}.\nWhen this land enters, {BOUNCE}\n{{T}}: Add {{B}}{{R}}."),
     land("Basilisk", f"{C}\n{{2}}, {{T}}: X is the number of Gates you control.", "Land — Gate"),
     *(land(f"Gate {n}", f"{TAPPED}.\n{BR}", "Land — Gate") for n in "ABC"),
+    land("Garden", f"{TAPPED}.\nWhen this land enters, create a 0/1 Plant.\n{{T}}: Add {{G}}."),
     land("Wilds", f"{{T}}, Sacrifice this land: {SEARCH} basic land card, {TO_PLAY} tapped."),
 ]
 KINDS = {
@@ -122,18 +134,36 @@ KINDS = {
     "Muse": ("{X}{R}", "Sorcery", "Destroy X target artifacts and/or creatures."),
     "Beast": ("{3}{B}", "Creature — Beast", "Survival — If this creature is tapped, draw a card."),
     "Bolt": ("{1}{R}", "Instant"),
+    "Sphere": ("{3}", "Artifact"),
+    "Drone": ("{3}", "Creature — Eldrazi"),
+    "Map": ("{1}", "Artifact", f"{{2}}, {{T}}: {SEARCH} land card, put it into your hand."),
+    "Spike": ("{R}", "Sorcery", "This spell deals 3 damage to target player."),
+    "Pox": ("{B}{B}", "Sorcery", "Each player loses 1 life, then sacrifices a land."),
+    "Hero": ("{1}{W}", "Legendary Creature — Soldier"),
+    "Squire": ("{1}{W}", "Creature — Cat"),
+    "Offering": ("{1}{B}", "Instant", "To cast it, sacrifice an artifact or creature."),
+    "Ending": ("{X}{B}", "Sorcery", "Converge — Exile target permanent."),
+    "Looting": ("{R}", "Sorcery", "Draw two cards, then discard two cards."),
+    "Vine": ("{2}{G}{G}", "Creature — Plant", "At dawn, return this card from your graveyard."),
+    "Druid": ("{B}", "Creature — Druid", f"{{T}}: {ANY}"),
+    "Dominance": ("{B}{B}{B}", "Enchantment"),
+    "Blood": ("{2}{R}", "Enchantment", "Nonbasic lands are Mountains."),
+    "Tanuki": ("{6}{B}", "Creature — Dog", "{1}{G}, Discard this card: Draw a card."),
+    "Faerie": ("{1}{G}", "Creature — Faerie", "Flying\nDiscard this card: Exile a card."),
+    "Spoils": ("{B}", "Instant", "You lose 1 life for each card that you exile."),
     "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
 
 
-@pytest.fixture
-def base(tmp_path):
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
     """The first base for playsets of these kinds of spell, and what is said of it."""
-    spells = [face(f"{kind} No{n}", *card) for kind, card in KINDS.items() for n in range(63)]
+    numbers = {kind: range(63 if kind in ("Wrath", "Titan") else 10) for kind in KINDS}
+    spells = [face(f"{kind} No{n}", *KINDS[kind]) for kind in KINDS for n in numbers[kind]]
     own = [legal(card, price) for card, price in LANDS]
     own += [legal(face("Yorion, Sky Nomad", "{3}{B}{B}", "Legendary Creature — Bird"))]
     own += [legal(card, pauper="legal") for card in spells + COMMONS]
-    cards = tmp_path / "cards.json"
+    cards = tmp_path_factory.mktemp("staples") / "cards.json"
     cards.write_text(json.dumps(list({card["name"]: card for card in EVERY_CARD + own}.values())))
 
     def build(wishes=None, more="", format="legacy", size=60, **playsets):
@@ -155,9 +185,9 @@ def base(tmp_path):
         ({"Rogue": 3, "Knight": 5, "Burn": 2}, {"Waste": 4, "Tomb": 0, "Saga": 0}),
         ({"Moon": 7, "Mox": 2, "Burn": 1}, {"Tomb": 4, "City": 4, "Waste": 0}),
         ({"Bauble": 5, "Knight": 2, "Wrath": 3}, {"Saga": 4, "City": 0}),
-        ({"Elf": 3, "Bear": 7}, {"Cradle": 3, "Tomb": 0}),
+        ({"Elf": 3, "Bear": 7}, {"Cradle": 4, "Tomb": 0}),
         ({"Prism": 2, "Rotation": 1, "Wrath": 4, "Bear": 3}, {"Urza's Mine": 4, "Urza's Tower": 4}),
-        ({"Wrath": 9}, {"Castle": 1, "Relic": 0, "Village": 0, "Waste": 0, "Cradle": 0}),
+        ({"Wrath": 9}, {"Castle": 2, "Relic": 0, "Village": 0, "Waste": 0, "Cradle": 0}),
         ({"Daze": 1, "Wrath": 9}, {"Waste": 4}),
         ({"Daze": 1, "Imp": 2, "Wrath": 7}, {"Waste": 0, "Arena": 4}),
         ({"Loam": 1, "Bauble": 1, "Wrath": 7}, {"Waste": 4, "Saga": 4}),
@@ -173,6 +203,15 @@ def base(tmp_path):
         ({"Soul": 1, "Wrath": 9}, {"Citadel": 4}),
         ({"Wildfire": 3, "Bolt": 6}, {"Field": 4}),
         ({"Ninja": 1, "Wrath": 8}, {"Vault": 3}),
+        ({"Sphere": 8, "Mox": 2}, {"Nexus": 4, "Urza's Tower": 4, "Urza's Mine": 0}),
+        ({"Drone": 5, "Wrath": 4}, {"Temple": 4, "Eye": 3}),
+        ({"Map": 1, "Wrath": 8}, {"Coffers": 3, "Tomb of Kings": 3}),
+        ({"Rotation": 2, "Zealot": 5}, {"Depths": 4, "Tomb of Kings": 3, "Maze": 1}),
+        ({"Spike": 4, "Bolt": 6}, {"Ruins": 3}),
+        ({"Pox": 1, "Wrath": 8}, {"Hatchery": 4}),
+        ({"Amulet": 1, "Wrath": 7}, {"Vestige": 4}),
+        ({"Hero": 2, "Squire": 7}, {"Haven": 2}),
+        ({"Daze": 1, "Bauble": 4, "Rogue": 5}, {"Saga": 0, "Waste": 4}),
     ],
 )
 def test_a_kind_of_deck_gets_its_staples_and_is_told(base, playsets, expected):
@@ -216,6 +255,8 @@ def test_spells_that_search_for_basics_get_enough_of_them(base):
         ({"Strings": 1, "Knight": 5, "Bolt": 4}, ["Carnarium"], 4),
         ({"Amulet": 1, "Wrath": 7}, ["Carnarium"], 4),
         ({"Cub": 9}, ["Wilds"], 4),
+        ({"Cub": 9}, ["Swamp"], 10),
+        ({"Offering": 2, "Wrath": 8}, ["Garden"], 4),
         ({"Rogue": 2, "Knight": 4, "Bolt": 4}, ["Gate A", "Gate B", "Gate C", "Bridge"], 4),
     ],
 )
@@ -235,7 +276,7 @@ def test_a_deck_of_one_colour_gets_fetch_lands_to_shuffle_with(base):
 
 def test_control_takes_lands_that_are_untapped_late(base):
     control, aggro = base(Wrath=5, Bolt=4)[0], base(Rogue=5, Burn=4)[0]
-    assert (control["Blackcleave Cliffs"], aggro["Blackcleave Cliffs"]) == (0, 4)
+    assert (control["Blackcleave Cliffs"], aggro["Blackcleave Cliffs"]) == (0, 3)
 
 
 def test_a_colour_of_the_sideboard_gets_a_dual_to_fetch(base):
@@ -314,8 +355,54 @@ def test_some_spells_want_a_certain_coloured_land(base, playsets, name, copies):
     assert base(**playsets)[0][name] == copies
 
 
-@pytest.mark.parametrize("tutors", [0, 1])
-def test_a_lone_creature_that_tutors_put_into_play_gets_no_lands(base, tutors):
-    lands, remarks = base(more="1 Bear No0", Chord=tutors, Rogue=3, Wrath=6 - tutors)
-    has_green = any(lands[name] for name in ("Marsh", "Forest"))
-    assert (has_green, "Left to your tutors" in remarks) == (not tutors, bool(tutors))
+@pytest.mark.parametrize(
+    ("splash", "enablers"),
+    [("1 Bear No0", {"Chord": 1}), ("4 Vine No0", {"Looting": 1}), ("4 Bear No0", {"Druid": 2})],
+)
+def test_a_colour_that_other_spells_do_without_gets_no_lands(base, splash, enablers):
+    filler = {"Bolt": sum(enablers.values())}
+    for playsets, is_spared in (enablers, True), (filler, False):
+        lands, remarks = base(more=splash, format="pauper", Wrath=5, Moon=2, **playsets)
+        assert (lands["Forest"] == 0, "get no lands" in remarks) == (is_spared, is_spared)
+
+
+def test_a_cheap_card_that_is_left_to_tutors_still_gets_one_dual_to_fetch(base):
+    lands, remarks = base(more="1 Bear No0", Chord=1, Rogue=3, Wrath=5)
+    assert (lands["Marsh"], lands["Forest"], "for a card or two" in remarks) == (1, 0, True)
+
+
+def test_converge_gets_a_third_colour_to_fetch(base):
+    lands, remarks = base(Ending=1, Wrath=4, Bear=4)
+    assert (
+        lands["Badlands"] + lands["Blood Crypt"] + lands["Ridgeline"],
+        "for converge" in remarks,
+    ) == (1, True)
+
+
+def test_a_second_colour_gets_a_basic_to_fetch_unless_every_land_must_make_the_first(base):
+    assert base(Wrath=7, Bolt=2)[0]["Mountain"] == 1
+    assert base(Dominance=1, Wrath=6, Bolt=2)[0]["Mountain"] == 0
+
+
+def test_fetch_lands_have_a_land_that_surveils_to_find(base):
+    lands, _ = base(Rogue=5, Burn=5)
+    assert lands["Mire"] == 4 and 1 <= lands["Theatre"] <= 2
+
+
+def test_a_card_that_is_only_cycled_gets_the_colour_for_that(base):
+    lands, _ = base(format="pauper", Tanuki=2, Wrath=7)
+    assert lands["Forest"] >= 4
+
+
+def test_a_sideboard_card_that_needs_no_mana_gets_no_land(base):
+    assert base(more="Sideboard\n3 Faerie No0", Wrath=9)[0]["Marsh"] == 0
+
+
+def test_blood_moon_leaves_one_mountain(base):
+    with_moon, without = base(Blood=1, Burn=6, Knight=3)[0], base(Moon=1, Burn=6, Knight=3)[0]
+    assert (with_moon["Mountain"], without["Mountain"] > 1) == (1, True)
+
+
+def test_a_deck_that_spends_its_life_fetches_less(base):
+    spender, other = base(Spoils=2, Rogue=3, Burn=5)[0], base(Rogue=5, Burn=5)[0]
+    assert spender["Theatre"] == 0 < other["Theatre"]

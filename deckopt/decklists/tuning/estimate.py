@@ -28,6 +28,10 @@ _EXTRA_MANA = 0.12  # And gains with a mana to spare, for a spell that can use i
 _LANDS_ON_TURN = 1, 0.98, 0.88, 0.72, 0.55, 0.4  # The chance of enough of them.
 # What a card is worth as a source of a colour, if it is not simply a land that makes it.
 _ONE_OF_SEVERAL, _FILTER, _COSTLY_FILTER, _SPELL_SOURCE, _WHILE_NEW = 0.8, 0.75, 0.25, 0.6, 0.15
+_FIRST_CHOICE = 0.25  # How much less the other colours compete with the one that is needed most.
+# Players would rather cast every spell fairly well than most of them a little better, so a chance
+# below the first figure costs extra, and a rare spell counts for more than its share.
+_RELIABLE, _STRANDED = 0.9, 2.0
 
 Holds = Callable[[str, int], Scores]  # The chance of a condition on a turn, for each deck.
 
@@ -76,6 +80,12 @@ class Estimate:
         self._has_type = cache(lambda phrase: self._each(lambda land: fits(phrase, land.words)))
         self._makes, self._helpers = cache(self._sources), cache(self._spell_sources)
         self._ramps = self._each(self._ramp)
+        self._entering: defaultdict[bool | str, list[int]] = defaultdict(list)
+        for kind, land in enumerate(lands):
+            self._entering[land.enters_tapped].append(kind)
+        self._needs_feeding = self._each(
+            lambda land: bool(land.instead and land.instead.pay and not land.choices)
+        )
 
     def scores(self, decks: Decks) -> Scores:
         counts = decks.astype(float)
@@ -134,9 +144,10 @@ class Estimate:
             )
 
         chances = np.empty_like(counts)
-        for kind, land in enumerate(self._lands):
-            needs_feeding = land.instead and land.instead.pay and not land.choices
-            chances[:, kind] = 0 if turn == 1 and needs_feeding else chance(land.enters_tapped)
+        for tapped, kinds in self._entering.items():
+            chances[:, kinds] = np.reshape(chance(tapped), (-1, 1))
+        if turn == 1:
+            chances *= 1 - self._needs_feeding
         has_untapped = (counts * (chances > 0.5)) @ self.finds.T > 0
         for row, kind in enumerate(self.fetches):
             land = self._lands[kind]
@@ -190,7 +201,9 @@ class Estimate:
                     GENERIC.union(*demand.symbols), demand
                 )  # One land pays one symbol.
                 has_lands = _LANDS_ON_TURN[min(demand.turn, len(_LANDS_ON_TURN)) - 1]
-                score += share * has_lands * np.minimum(each, together)
+                castable = np.minimum(each, together)
+                shortfall = (_RELIABLE - castable).clip(0) * (demand.turn > 1)
+                score += share * has_lands * castable - _STRANDED * share**0.5 * shortfall**2
         return score
 
     def _sources(
@@ -201,7 +214,8 @@ class Estimate:
         for kind, land in enumerate(self._lands):
             hits = [any(unit & colours for unit in made) for made in land.choices]
             # The more colours a choice has to serve, the more often it is made for another.
-            rivals = max(len(land.mana_colours & self.colours) - 1, 1)
+            rivals = max(len(land.mana_colours & self.colours) - 1, 1.0)
+            rivals *= _FIRST_CHOICE if self._heaviest in colours else 1
             worth[kind] = any(hits) * (1 if all(hits) else _ONE_OF_SEVERAL ** (rivals**0.8))
             better = land.instead
             if worth[kind] or not better or (better.only and better.only not in allowed):
@@ -216,6 +230,13 @@ class Estimate:
     @cached_property
     def colours(self) -> frozenset[str]:
         return GENERIC.union(*(symbol for demand in self.demands for symbol in demand.symbols))
+
+    @cached_property
+    def _heaviest(self) -> str:
+        def pips(colour: str) -> float:
+            return sum(s * d.symbols.count(frozenset(colour)) for d, s in self.demands.items())
+
+        return max(sorted(self.colours), key=pips, default="")
 
     def _spell_sources(self, colours: Symbol) -> list[tuple[int, Scores | None]]:
         """The copies of each spell that makes the colours, or that finds these lands."""

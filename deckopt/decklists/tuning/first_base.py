@@ -67,13 +67,13 @@ class Builder:
         least = self._with_all(forced)
         dollars = purse.dollars if purse else 0.0
         # A fetch land is poor without duals, and they without it, so no single swap leads there.
-        fetching = self._habits.is_typed_dual + self._most * np.isin(
+        fetching = self._habits.fetching.is_typed_dual + self._most * np.isin(
             range(len(least)), self._estimate.fetches
         )
         starts = [
             self._filled(np.clip(start, least, self._most), least)
             for start in (self._listed, fetching)[
-                : 1 + bool(self._habits.is_typed_dual.any() and self._estimate.fetches)
+                : 1 + bool(self._habits.fetching.is_typed_dual.any() and self._estimate.fetches)
             ]
         ]
         starts = [start for start in starts if self._cost(start, purse) <= dollars]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,12 @@ from deckopt.cards.effects.fine_print import Played
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning.archetype import MAIN_COLOUR, PLAYSET, Archetype
 from deckopt.decklists.tuning.estimate import Estimate
+from deckopt.decklists.tuning.fetching import ASKED_FOR, Fetching, fading
 from deckopt.decklists.tuning.land_pool import (
     asked_types,
     creature_cost,
-    fetch_share,
     is_channel_land,
-    is_quick_fetch,
-    likes_fetches,
+    is_of_a_set,
     surveils,
 )
 from deckopt.objectives.objective import Deck, Decks, Scores
@@ -29,6 +28,7 @@ _BASICS = 0.5, 0.2, 0.03  # The first few of a colour: they survive Blood Moon, 
 # Each of the first few lands that give a second colour, even tapped, and more for a true dual.
 _FIXING, _DUAL = 0.8, 0.4
 _PAINLESS_DUAL = 0.12  # Each one more, if it can enter untapped.
+_SHOCK = 0.3  # Without fetch lands too: it is always a dual, and lets Verges and check lands work.
 _ONE_SIDE = 0.3  # Off a Pathway, with more colours or with fetch lands: later turns need both.
 _OFF_COLOUR, _DOMINANT = 0.4, 0.45  # Off a land that lacks the colour of such a share of spells.
 _SLOW_FETCH, _ENOUGH_SLOW = 0.9, 4  # With three colours and nothing quicker. Each needs its basic.
@@ -38,26 +38,20 @@ _CHANNEL = 0.45
 # A creature land, up to a share of the lands, in a deck with lands to spare and few colours.
 _CREATURE, _ENOUGH_CREATURES = 0.4, 0.09
 _MANY_LANDS = {0: 0.33, 1: 0.33, 2: 0.38}  # Of the deck, by its number of colours.
-_ASKED_TYPE = 3  # Times the share of the deck that asks for it.
 _SECOND_COPY = 0.04  # Of a name, so that equals come in sets.
 _STAYS = 0.06  # For a copy that the list has, so that nothing is swapped for its like.
-# Fetch lands and the duals that they find give the colours for whatever the hand turns out to need.
-_TYPED_DUAL, _FETCH, _FETCHED_DUAL = 0.1, 0.4, 0.35
-_NARROW = 0.4  # Off a fetch land, times the share of the deck's targets that it cannot find.
-_TO_FETCH = 0.7, 0.45  # Two different lands that surveil, or for domain Triomes.
-_RAINBOW = 0.3  # Off a land that pays life for each colour, where fetch lands pay only once.
-# The share of all that which a deck of two colours gains, unless its spells like fetch lands.
-_TWO_COLOURS = 0.65
-_UNFETCHED = 0.3  # Off any other dual, in a deck of more colours that has fetch lands.
-_THIRD_COPY = 0.25  # Off a dual there, since fetch lands are its further copies.
-_FETCHES_A_DUAL = 2.5
-# As shares of the lands.
-_FIXING_FOR_TWO, _FIXING_FOR_MORE = 0.33, 0.2
-_SOME_FETCHES, _MOST_FETCHES, _IF_LIKED = 0.2, 0.42, 0.55
+_RAINBOW = 0.3  # Off a land that pays life for each colour, where others would do.
+# Off a dual that no fetch land finds, where one finds others: with more colours or true duals.
+_UNFETCHED = 0.3
+_VERGE = 0.2  # For a painless dual that is never tapped, and in time makes both colours.
+_POOR = 0.5  # Off a land that does not suit the deck at all.
+_FIXING_FOR_TWO, _FIXING_FOR_MORE = 0.33, 0.2  # As shares of the lands.
+# Of the spells, for a colour to have a basic that fetch lands can find, or that spells can.
+_OWN_BASIC, _SEARCHED_BASIC = 0.12, 0.05
 _SPELL_THAT_FIXES = 0.35  # In lands.
 # In a control deck: for a land that is untapped late and not early, or off one that is the reverse.
 _LATE = 0.45
-_SURVEIL, _ENOUGH_SURVEIL = 0.85, 2  # There too, even with no fetch land to find it.
+_SURVEIL, _ENOUGH_SURVEIL = 0.85, 0.085  # There too, up to a share, even with no fetch land.
 
 
 def _finds_basics(land: Played) -> bool:
@@ -92,20 +86,14 @@ class Habits:
             has_fetches = any(land.finds and not _finds_basics(land) for land in lands)
             times = len(LAND_TYPES) if has_fetches else 1
             self._asked |= {kind: self._asked[kind] / times for kind in LAND_TYPES}
-        self._fetch_worth = _ASKED_TYPE * fetch_share(real)
-        self._needs_choice = 1 if self._colours > 2 else min(_TWO_COLOURS + self._fetch_worth, 1)
+        deck = Archetype(real, count, names)
 
         self.is_basic = np.isin(names, list(BASIC_LANDS))
         # A basic of a colour that is only splashed is a liability, not a comfort.
         self._basic_worth = (
             self.is_basic * np.minimum(list(map(self._share, lands)), MAIN_COLOUR) / MAIN_COLOUR
         )
-        is_main = self._basic_worth >= (0.5 if self._colours <= 2 else 1)
-        self.main_basics = is_main.astype(np.int64) * (self._colours < 4)
-        self.is_typed_dual = self._which(
-            lambda land: len(land.words & LAND_TYPES.keys()) > 1 and not land.enters_tapped
-        )
-        self._is_quick = self._which(is_quick_fetch)
+        self.fetching = Fetching(real, names, estimate, deck, self._basic_worth)
         self._fixes = self._which(
             lambda land: (
                 bool(land.finds) or len(estimate.colours & set().union(*chain(*land.choices))) > 1
@@ -116,29 +104,47 @@ class Habits:
         second, third = np.clip([2, 1] * (self._basic_worth.sum() - [1, 2]), 0, 1)
         self._enough_fixing = count * (_FIXING_FOR_TWO * second + _FIXING_FOR_MORE * third)
         fixers = sum(n for name, n in real.counts.items() if self._is_a_fixer(real.played(name)))
-        self._enough_fixing -= min(_SPELL_THAT_FIXES * fixers, self._enough_fixing / 2)
-        self._most_fetches = count * (_IF_LIKED if likes_fetches(real) else _MOST_FETCHES)
-        deck = Archetype(real, count, names)
+        self._enough_fixing -= min(_SPELL_THAT_FIXES * fixers, self._enough_fixing * 2 / 3)
+        self._creatures = np.array([creature_cost(real.card(name)) is not None for name in names])
         self._each = self._for_each_copy(deck)
-        is_slow = not any(land.enters_tapped is not True for land in compress(lands, self._duals))
-        self._slow_fetches = self._which(_finds_basics) & (is_slow and self._colours == 3)
-        self._slow_fetches &= "artifact" not in self._asked
+        self._slow_fetches = self._which(_finds_basics) & (self._colours == 3)
+        self._slow_fetches &= not deck.has_quick_duals and deck.fast_mana < 2 * PLAYSET
+        self._slow_fetches &= "artifact" not in self._asked and not deck.is_gates
         self._need_basics = self._which(_needs_basics)
-        if self._slow_fetches.any():
-            self.main_basics = (self._basic_worth > 0.2).astype(np.int64)
+        self.main_basics = self._sure_basics(deck)
         self._surveils = np.array([deck.is_control and surveils(real.card(name)) for name in names])
         self._channels = np.array([is_channel_land(real, name) for name in names])
-        self._creatures = np.array([creature_cost(real.card(name)) is not None for name in names])
         self._creatures &= count >= _MANY_LANDS.get(self._colours, 1) * real.full_size
         self._creatures &= not real.is_singleton  # Three opponents have blockers and 40 life.
-        self._creatures &= not self._is_quick.any()  # Formats with fetch lands are too fast.
+        self._creatures &= not deck.has_fetch_lands  # Formats with fetch lands are too fast.
         self._channels &= np.array(list(map(self._share, lands))) > MAIN_COLOUR / 2
         if deck.has_fetch_lands and not deck.is_singleton:  # No fetch land finds one.
             self._channels &= self._which(partial(_gives, deck.first_colour))
-        self._to_fetch = self._which(
-            lambda land: len(land.words & LAND_TYPES.keys() & self._asked.keys()) > 2
-        )
-        self._to_fetch |= [surveils(real.card(name)) and not deck.is_turbo for name in names]
+            # And Wasteland, Daze or a quick combo leave no lands to spare.
+            self._channels &= not (deck.has_true_duals and (self._colours > 2 or count < 17))
+            self._channels &= not deck.is_tempo
+        is_found = (deck.land_tutors >= 3 or deck.returns_all_lands) and self._colours <= 2
+        self._channel_worth = _CHANNEL * (2 if is_found else 1 / max(self._colours - 1, 1))
+        self._creature_worth = _CREATURE + _LATE * deck.is_control
+
+    def _sure_basics(self, deck: Archetype) -> Deck:
+        """One each of those that a deck has, whatever that costs on curve."""
+        least, kinds = MAIN_COLOUR / 2 if self._colours <= 2 else MAIN_COLOUR, len(COLOURS)
+        if deck.finds_basics or deck.has_back_to_basics:
+            least = _SEARCHED_BASIC
+        elif self._slow_fetches.any():
+            least = MAIN_COLOUR / 5
+        elif deck.has_fetch_lands and deck.spare_lands >= -2 and self._count >= 15:
+            least = _OWN_BASIC
+            kinds = 3 if self._colours == 3 and not deck.has_true_duals else 2
+        elif self._colours > 3:
+            least, kinds = _OWN_BASIC, self._count >= _USUAL_LANDS
+        if deck.needs_its_colour and not deck.finds_basics:
+            least = MAIN_COLOUR
+        shares = self.is_basic * np.array(list(map(self._share, self._lands)))
+        ranks = (-shares).argsort(kind="stable").argsort()
+        basics: Deck = ((shares >= least) & (ranks < kinds)).astype(np.int64)
+        return basics
 
     def _for_each_copy(self, deck: Archetype) -> Scores:
         has_fetches, is_many = deck.has_fetch_lands, self._colours > 2
@@ -154,21 +160,33 @@ class Habits:
         is_dual = self._duals | self._which(lambda land: self._makes_two(land) and not land.finds)
         # Where there are fetch lands, they and their duals serve control better than slow lands do.
         lateness = self._estimate.lateness.clip(-1, 0 if has_fetches else 1)
-        points: Scores = _LATE * deck.is_control * self._duals * lateness
+        points: Scores = _LATE / (1 + is_many) * deck.is_control * self._duals * lateness
         # One that wants a land shown from the hand fails just when the hand is empty.
         is_shy = self._which(lambda land: "hand" in str(land.enters_tapped))
         points += _PAINLESS_DUAL * (is_dual & is_painless & (not has_fetches)) * (1 - 2 * is_shy)
         if not has_fetches:  # Control has the time to play a few shock lands tapped.
+            shock = _PAINLESS_DUAL if is_many else _SHOCK
             is_patient = deck.is_control and not is_many
-            points += self.is_typed_dual * (_PAINLESS_DUAL + _LATE * is_patient)
+            points += self.fetching.is_typed_dual * (shock + _LATE * is_patient)
+            is_verge = self._which(lambda land: bool(land.instead and land.instead.needs))
+            points += _VERGE * (is_verge & is_dual & ~self._which(_needs_basics)) * (not is_many)
         if deck.is_singleton:
             return points
         is_rainbow = self._which(lambda land: land.life > 0 and len(land.mana_colours) > 4)
-        points -= _RAINBOW * (is_rainbow & (has_fetches and self._colours < 4))
+        is_painful = self._which(lambda land: not land.without)  # Even for colourless mana.
+        points -= _RAINBOW * (is_rainbow & (is_painful | (self._colours < 3 + has_fetches)))
+        points -= _POOR * (is_dual & (self._estimate.lateness > 0) & has_fetches)
         points -= _ONE_SIDE * (is_pathway & (has_fetches or is_many))
-        points -= _UNFETCHED * (is_dual & ~is_target & (has_fetches and is_many))
+        is_choosy = is_many or deck.has_true_duals
+        points -= _UNFETCHED * (is_dual & ~is_target & (has_fetches and is_choosy))
+        points -= _POOR * self._which(partial(self._is_poor, deck))
+        points -= _POOR * self._creatures * (has_fetches or deck.colour_count == 0)
         is_filter = self._which(lambda land: bool(land.instead and land.instead.pay))
         points -= _FILTER * is_filter * (deck.one_drops >= PLAYSET)
+        is_fringe = self._which(
+            lambda land: sum(map(self._share_of, map(frozenset, land.mana_colours))) < MAIN_COLOUR
+        )
+        points -= _OFF_COLOUR * (self._duals & is_fringe & is_many)
         shares = sorted((self._share_of(frozenset(colour)), colour) for colour in COLOURS)
         (second, _), (first, colour) = shares[-2:]
         if first >= max(_DOMINANT, 1.4 * second):
@@ -178,6 +196,19 @@ class Habits:
                 * ~self._which(partial(_gives, colour))
             )
         return points
+
+    def _is_poor(self, deck: Archetype, land: Played) -> bool:
+        """The estimate may pick it as a filler, and a player would not."""
+        is_colourless = not land.finds and set().union(*chain(*land.choices)) <= {"C"}
+        is_slow = land.enters_tapped is True or bool(land.finds and land.finds.tapped is True)
+        has_type = land.words & {*LAND_TYPES, "gate"}
+        return (
+            is_of_a_set(land)
+            or (is_colourless and "artifact" in land.words and deck.one_drops >= 3 * PLAYSET)
+            or (is_slow and deck.is_affinity and deck.has_quick_duals)
+            or (is_slow and deck.rituals >= 2 * PLAYSET and not deck.has_fetch_lands)
+            or (is_slow and len(land.mana_colours) > 2 and not has_type)
+        )
 
     def _makes_two(self, land: Played) -> bool:
         return len(land.mana_colours & self._estimate.colours - {"C"}) > 1
@@ -197,15 +228,15 @@ class Habits:
         lacking = (1 - decks @ self.is_basic / (_MANY_BASICS * self._count)).clip(0)
         points -= _NEEDS_BASICS * lacking * (decks @ self._need_basics)
         points += _SLOW_FETCH * np.minimum(decks @ self._slow_fetches, _ENOUGH_SLOW)
-        points += _SURVEIL * np.minimum(decks @ self._surveils, _ENOUGH_SURVEIL)
-        points += _CHANNEL / max(self._colours - 1, 1) * (decks[:, self._channels] > 0).sum(axis=1)
-        # The first copy of each is worth the most.
-        creatures = (decks[:, self._creatures] ** 0.8).sum(axis=1)
-        points += _CREATURE * np.minimum(creatures, _ENOUGH_CREATURES * self._count)
-        points += self._for_fetching(decks)
+        points += _SURVEIL * np.minimum(decks @ self._surveils, _ENOUGH_SURVEIL * self._count)
+        points += self._channel_worth * (decks[:, self._channels] > 0).sum(axis=1)
+        # The first copy of each is worth the most, and a third finds no mana.
+        creatures = (decks[:, self._creatures].clip(0, 2) ** 0.8).sum(axis=1)
+        points += self._creature_worth * np.minimum(creatures, _ENOUGH_CREATURES * self._count)
+        points += self.fetching.points(decks)
         for kind, share in self._asked.items():
             having = self._estimate.with_type(decks * self._types, kind)
-            points += _ASKED_TYPE * share * self._fading(having)
+            points += ASKED_FOR * share * fading(having, self._count)
         points += _STAYS * np.minimum(decks, self._listed).sum(axis=1)
         points += _SECOND_COPY * np.maximum(decks[:, ~self.is_basic] - 1, 0).sum(axis=1)
         scaled: Scores = points * _USUAL_LANDS / self._count
@@ -216,43 +247,11 @@ class Habits:
 
     def wants(self, kind: int, deck: Deck) -> bool:
         """Whether a land may owe its place in the deck to a habit."""
-        land, estimate = self._lands[kind], self._estimate
-        is_target = self._to_fetch[kind] or self.is_typed_dual[kind]
-        is_fetched = is_target and deck[estimate.fetches] @ estimate.finds[:, kind] > 0
-        is_liked_fixing = self._fixes[kind] and (land.enters_tapped is True or self._each[kind] > 0)
+        land, is_fetched = self._lands[kind], self.fetching.is_target(kind, deck)
+        is_liked_fixing = (self._fixes[kind] and land.enters_tapped is True) or self._each[kind] > 0
         is_asked = land.finds or self._asked.keys() & land.words
         has_use = self.is_basic[kind] or self._channels[kind] or self._creatures[kind]
         return bool(has_use or is_fetched or is_liked_fixing or is_asked)
-
-    def _for_fetching(self, decks: Decks) -> Scores:
-        finds, fetches = self._estimate.finds, decks[:, self._estimate.fetches]
-        quick, duals = (
-            (decks * self._is_quick)[:, self._estimate.fetches],
-            decks * self.is_typed_dual,
-        )
-        targets, most = decks @ finds.T, self._most_fetches
-        of_duals = (quick * (duals @ finds.T > 0)).sum(axis=1)
-        # With many colours, it is different duals that give a fetch land its choice.
-        choice = (duals > 0 if self._colours > 2 else duals).sum(axis=1)
-        points = _FETCH * self._fading(of_duals.clip(0, most))
-        points += _FETCHED_DUAL * np.minimum(choice, of_duals / _FETCHES_A_DUAL)
-        points = self._needs_choice * points + _TYPED_DUAL * duals.sum(axis=1)
-        points += self._fetch_worth * self._fading(
-            (quick * (targets > 1)).sum(axis=1).clip(0, most)
-        )
-        points -= (
-            _THIRD_COPY * (self._colours > 2) * (duals - 2).clip(0).sum(axis=1) * (of_duals > 0)
-        )
-        findable = np.maximum(decks @ finds.any(axis=0), 1)[:, np.newaxis]
-        points -= _NARROW * (fetches * (1 - targets / findable)).sum(axis=1)
-        is_found = fetches @ finds[:, self._to_fetch] >= _SOME_FETCHES * self._count
-        found = (is_found & (decks[:, self._to_fetch] > 0)).sum(axis=1)
-        total: Scores = points + np.cumsum([0, *_TO_FETCH])[found.clip(0, len(_TO_FETCH))]
-        return total
-
-    def _fading(self, lands: Scores) -> Scores:
-        """The tenth such land is worth less than the first."""
-        return lands * (1 - lands / self._count / 2)
 
     def _which(self, test: Callable[[Played], bool]) -> NDArray[np.bool_]:
         return np.array(list(map(test, self._lands)), bool)

@@ -15,13 +15,15 @@ from deckopt.errors import InputError
 
 _ENOUGH_ALIKE = 0.35  # Of a deck's lands: more that play alike, or that another beats, are no use.
 # Of the spells, that must be able to use a land's restricted mana.
-_FOR_RESTRICTED, _FOR_TRIBAL = 0.6, 0.4
+_FOR_RESTRICTED, _FOR_TRIBAL, _FOR_BIG = 0.6, 0.55, 0.2
 _LIKED = 0.13  # Of the deck, that gains from fetch lands.
 _TRIBAL = 0.75  # Of the creatures, of one type.
 _ASKED_FOR = 0.04  # Of the deck, for a land type that its spells name to matter.
+CREATIVITY = "Destroy X target artifacts and/or creatures"
 _COUNTS_ARTIFACTS = (
     r"(?i)affinity for artifacts|metalcraft|improvise|each artifact you"
     r"|(?:more|number of) artifacts|enchant artifact\n|spell, sacrifice an artifact\."
+    r"|bargain|sacrifice an artifact:|unless you return an artifact"
 )
 _LIKES_FETCHES = re.compile(
     r"Landfall|Delirium|Delve|Revolt|Threshold|Escape|land you control enters|card types among"
@@ -42,13 +44,17 @@ _PERKS = (
     "[Dd]raw a card|[Cc]ycling",
     "deals 1",
     "gain 1",
+    "can't be blocked",
 )
 
 
 def asked_types(real: RealDeck) -> dict[str, float]:
     """The kinds of land that the spells care about, each with the share of the deck that does."""
-    patterns = {kind: rf"\b{kind.title()}s?\b|[Dd]omain|basic land type" for kind in LAND_TYPES}
+    patterns = {
+        kind: rf"\b{kind.title()}s?\b|[Dd]omain|basic land types? among" for kind in LAND_TYPES
+    }
     patterns |= {"artifact": _COUNTS_ARTIFACTS, "snow": r"\bsnow\b|\{S\}", "gate": r"\bGates?\b"}
+    patterns["mountain"] += f"|{CREATIVITY}"  # For Dwarven Mine.
     patterns["basic"] = r"Nonbasic lands (?:are|don't)"
     shares: Counter[str] = Counter()
     for name, count in real.list.played.items():
@@ -181,6 +187,10 @@ def _is_of_use(real: RealDeck, name: str, colours: Set[str], asked: Set[str]) ->
         return False  # Tarnished Citadel.
     if land.life and not land.without and len(land.mana_colours) > len(colours) <= 2:
         return False  # Mana Confluence pays for colours that the deck does not have.
+    if land.life and land.instead and land.instead.only and len(colours - {"C"}) <= 2:
+        return False  # So does Great Hall of the Biblioplex, and for only some of the spells.
+    if land.finds and not colours - {"C"}:
+        return False
     if land.finds and re.match(r"[^.]* enters (the battlefield )?tapped\.", text):
         return False  # Rocky Tar Pit would pass for a fetch land, yet is a turn late.
     made = [*land.choices, read_mana(land.instead.makes if land.instead else "")]
@@ -198,7 +208,7 @@ def _suits_restricted(real: RealDeck, only: str, text: str) -> bool:
     fitting = sum(count for name, count in spells.items() if fits(only, real.played(name).words))
     # Two mana for some spells are worth more than a colour for them.
     is_tribal, is_big = "chosen type" in text, "{C}{C}" in text
-    least = _FOR_TRIBAL / (1 + is_big) if is_tribal or is_big else _FOR_RESTRICTED
+    least = _FOR_BIG if is_big else _FOR_TRIBAL if is_tribal else _FOR_RESTRICTED
     is_enough = fitting >= least * sum(spells.values())
     if not (is_enough and is_tribal):
         return is_enough
@@ -223,6 +233,16 @@ def is_channel_land(real: RealDeck, name: str) -> bool:
 def is_quick_fetch(land: Played) -> bool:
     """What it finds enters untapped."""
     return bool(land.finds and land.finds.tapped is False)
+
+
+def is_typed_dual(land: Played) -> bool:
+    """A fetch land can find it, and it can enter untapped."""
+    return len(land.words & LAND_TYPES.keys()) > 1 and not land.enters_tapped
+
+
+def is_of_a_set(land: Played) -> bool:
+    """As an Urza land is."""
+    return bool(land.instead and " and " in (land.instead.needs or ""))
 
 
 def surveils(card: Card) -> bool:

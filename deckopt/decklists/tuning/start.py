@@ -10,7 +10,7 @@ from deckopt.cards.card import BASIC_LANDS
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.as_listed import as_listed
 from deckopt.decklists.tuning.first_base import Builder, Purse
-from deckopt.decklists.tuning.land_pool import asked_types
+from deckopt.decklists.tuning.land_pool import asked_types, is_of_a_set
 from deckopt.decklists.tuning.land_rules import LandRules
 from deckopt.decklists.tuning.slots import Slots
 from deckopt.decklists.tuning.wishes import Wishes
@@ -54,7 +54,7 @@ def choose_start(
         builder = builder_with(builder.best(purse))
     base = builder.best(purse)
     # The Urza lands gain nothing one at a time, so no swap would ever find them.
-    pieces = [name for name in rules.ranges if _is_of_a_set(real, name)]
+    pieces = [name for name in rules.ranges if is_of_a_set(real.played(name))]
     is_partial = any(base[name] < rules.ranges[name][1] for name in pieces)
     if is_partial and builder.has_room_for(pieces) and not real.is_singleton:
         other = builder.best(purse, pieces)
@@ -115,11 +115,6 @@ def _around(base: Base, listed: Base, allowed: Ranges, builder: Builder) -> Rang
         if high or own:
             ranges[name] = [max(least, min(low, own)), min(most, max(high, own))]
     return ranges
-
-
-def _is_of_a_set(real: RealDeck, name: str) -> bool:
-    better = real.played(name).instead
-    return bool(better and " and " in (better.needs or ""))
 
 
 def _is_better(real: RealDeck, slots: Slots, base: Base, other: Base, settings: Settings) -> bool:

@@ -13,8 +13,8 @@ from deckopt.decklists.scales import Scales
 from deckopt.decklists.tuning import slots as allotment
 from deckopt.decklists.tuning.advice import advise
 from deckopt.decklists.tuning.land_rules import LandRules, land_rules
+from deckopt.decklists.tuning.needed_colours import settle_colours
 from deckopt.decklists.tuning.slots import Slots
-from deckopt.decklists.tuning.staples import leave_out_splashes
 from deckopt.decklists.tuning.start import choose_start
 from deckopt.decklists.tuning.wishes import Named, Wishes, named_in
 from deckopt.errors import InputError, suggest
@@ -66,7 +66,7 @@ def tuning_run(
             slots = _slots(real, wishes, named, of_mana, not weighs_spells, seed, pool, on_progress)
     else:
         slots = _room_left(real, wishes, named)
-        slots.remarks += leave_out_splashes(real) if not real.land_count else []
+        slots.remarks += settle_colours(real) if not real.land_count else []
     rules = land_rules(real, wishes, named, slots.lands, prices_life=is_on_curve)
     start = choose_start(real, slots, rules, wishes, of_mana)
     counts = searched or range(slots.lands, slots.lands + 1)

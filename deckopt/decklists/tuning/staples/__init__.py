@@ -1,4 +1,8 @@
-"""Chooses the lands that a list of spells alone gets by rule of thumb, before any search."""
+"""Chooses the lands that a list of spells alone gets by rule of thumb, before any search.
+
+No game without an opponent shows what Wasteland is worth. So each rule knows its lands by their
+rules text, and its decks by their spells. The names that the rules are listed under are examples.
+"""
 
 import re
 from collections import Counter
@@ -7,7 +11,7 @@ from typing import NamedTuple
 
 from deckopt.cards.card import BASIC_TYPES, COLOURS, Card
 from deckopt.cards.real_deck import RealDeck
-from deckopt.decklists.tuning.archetype import Archetype, full_text
+from deckopt.decklists.tuning.archetype import PLAYSET, Archetype, full_text, own_words
 from deckopt.decklists.tuning.land_pool import (
     asked_types,
     has_a_use,
@@ -15,12 +19,17 @@ from deckopt.decklists.tuning.land_pool import (
     is_safe,
     likes_fetches,
 )
-from deckopt.decklists.tuning.staple_rules import FIXING_LANDS, UTILITY_LANDS, Staple, basics_needed
+from deckopt.decklists.tuning.staples.abilities import ABILITIES
+from deckopt.decklists.tuning.staples.big_mana import BIG_MANA, MORE_BIG_MANA
+from deckopt.decklists.tuning.staples.fixing import FIXING_LANDS, basics_needed
+from deckopt.decklists.tuning.staples.staple import Staple
 
 _SOUGHT_AFTER = 1.0  # Dollars. The price is the one hint in the data of what an ability is worth.
 _WORTH_A_SLOT = r"Draw a card|[Cc]reate|\+1/\+1 counter|Earthbend|Return target"
 _FOR_SIDEBOARD, _ROOM_FOR_THOSE = 3, 19  # Lands of a colour that only the sideboard needs; in all.
-_FREE = "rather than pay|opening hand"
+_TWO_BASICS = 0.25  # Of the spells, for a colour to get them where basics are searched for.
+_CHEAP = 4  # Mana.
+_FREE = "rather than pay|opening hand|\nDiscard this card:"
 
 
 class Chosen(NamedTuple):
@@ -51,10 +60,14 @@ def staples(
         cards = cards if staple.copies(deck) else []
         return [card.name for card in cards if re.search(staple.text, full_text(card))]
 
-    chosen, spare, left = list[Chosen](), deck.spare_lands, lands
-    for staple in UTILITY_LANDS:
+    chosen, used, left = list[Chosen](), {""}, lands
+    spare = min(deck.spare_lands, lands - basics_needed(deck))
+    # They take the place of coloured lands, in this order of claim.
+    for key, staple in (BIG_MANA | ABILITIES | MORE_BIG_MANA).items():
+        if staple.beside not in used:
+            continue
         names = [name for name in matches(staple) if all([name] != c.names for c in chosen)]
-        is_colourless = not all(_is_a_source(real, name) for name in names)
+        is_colourless = not all(_is_a_source(real, name, deck) for name in names)
         room = spare if is_colourless else left // 2 + 1
         wanted = min(int(staple.copies(deck)), min(room, 1) if deck.is_singleton else room)
         if staple.is_set and min(wanted, sum(map(most, names))) < staple.copies(deck):
@@ -62,27 +75,31 @@ def staples(
         for name in names:
             if (copies := min(wanted, most(name), staple.each)) > 0:
                 chosen.append(Chosen([name], copies, staple.purpose))
+                used.add(key)
                 wanted, left = wanted - copies, left - copies
                 spare = min(spare - copies * is_colourless, left)
     taken = {each.names[0] for each in chosen}
-    chosen += _better_basics(real, [card for card in fitting if card.name not in taken], deck, left)
+    others = [card for card in fitting if card.name not in taken]
+    chosen += _better_basics(real, others, deck, left, most)
     for kind, staple in FIXING_LANDS.items():
         names = [name for name in matches(staple) if name in pool or _makes_ours(real, name)]
-        if copies := min(staple.copies(deck), sum(map(most, names)), left * 5 // 6):
+        if copies := min(staple.copies(deck), sum(map(most, names)), left - left // 10):
             chosen.append(Chosen(names, copies, staple.purpose, kind))
     for name in basics if basics_needed(deck) else ():
-        if all(map(deck.is_main, real.played(name).mana_colours)):
+        if all(deck.is_main(colour, _TWO_BASICS) for colour in real.played(name).mana_colours):
             chosen.append(Chosen([name], 2, "those too", name))
-    for colour, cards in _sideboard_colours(real).items():
+    for colour, (cards, purpose) in _further_colours(real, deck).items():
         names = [*worth_trying(colours | {colour}), *(n for each in chosen for n in each.names)]
-        chosen += _for_sideboard(real, deck, colour, cards, [name for name in names if most(name)])
+        names = [name for name in names if most(name)]
+        chosen += _of_a_further_colour(real, deck, colour, cards, purpose, names)
     return chosen
 
 
-def _is_a_source(real: RealDeck, name: str) -> bool:
+def _is_a_source(real: RealDeck, name: str, deck: Archetype) -> bool:
     """As good as a basic for the deck's colours."""
     made = {colour for mana in real.played(name).choices for unit in mana for colour in unit}
-    return bool(made & real.spell_colours - {"C"}) and not real.played(name).partly
+    needed = {deck.first_colour} if deck.has_fetch_lands else real.spell_colours
+    return bool(made & needed - {"C"}) and not real.played(name).partly
 
 
 def _makes_ours(real: RealDeck, name: str) -> bool:
@@ -91,19 +108,24 @@ def _makes_ours(real: RealDeck, name: str) -> bool:
 
 
 def _better_basics(
-    real: RealDeck, fitting: Sequence[Card], deck: Archetype, lands: int
+    real: RealDeck, fitting: Sequence[Card], deck: Archetype, lands: int, most: Callable[[str], int]
 ) -> list[Chosen]:
     """Such as Karakas or Castle Locthwain. The search itself weighs channel and creature lands."""
-    if deck.colour_count > 2 or asked_types(real).keys() - {"artifact"} or likes_fetches(real):
+    needs_fetches = deck.has_fetch_lands and likes_fetches(real)
+    if deck.colour_count > 2 or asked_types(real).keys() - {"artifact"} or needs_fetches:
         return []
-    room = min(lands // 7, 3) if deck.colour_count == 1 else lands >= 15
+    room = min(lands // 6, 3) if deck.colour_count == 1 else lands >= 15
     main = {deck.first_colour} if deck.is_main(deck.first_colour) else set()
     names = [
         card.name
         for card in fitting
         if card.colour_identity and card.colour_identity <= main and _is_a_better_basic(real, card)
     ]
-    return [Chosen([name], 1, "an ability at little cost") for name in names[:room]]
+    if deck.fast_mana >= PLAYSET or lands < 12:  # It has too few basics, or no turn to lose.
+        names = [name for name in names if not real.played(name).enters_tapped]
+    seconds = [n for n in names if "Legendary" not in full_text(real.card(n)) and most(n) > 1]
+    copies = Counter([*names, *seconds][:room])
+    return [Chosen([name], count, "an ability at little cost") for name, count in copies.items()]
 
 
 def _is_a_better_basic(real: RealDeck, card: Card) -> bool:
@@ -123,6 +145,28 @@ def _enters_untapped(real: RealDeck, tapped: bool | str) -> bool:
     return any(kind in tapped.lower() for kind in common + ["basic"] * (len(common) == 1))
 
 
+def _further_colours(real: RealDeck, deck: Archetype) -> dict[str, tuple[int, str]]:
+    """Those that are not counted and yet of some use, each with its cards and what for."""
+    further = dict.fromkeys(_spared_colours(real), (2, "a card or two"))
+    if deck.filters < PLAYSET:
+        further |= {c: (cards, "your sideboard") for c, cards in _sideboard_colours(real).items()}
+    if not further and deck.colour_count == 2 and deck.saying("Converge") >= 3:
+        return {next(c for c in "RUBGW" if c not in real.spell_colours): (2, "converge")}
+    return further
+
+
+def _spared_colours(real: RealDeck) -> list[str]:
+    """Those of cheap spells that are not counted. They are drawn too, and one dual casts them."""
+    spared = [
+        card
+        for name, card in zip(real.counts, map(real.played, real.counts), strict=True)
+        if card.counted is False and real.card(name).mana_value <= _CHEAP
+        if not re.search("Cycling|this card from your graveyard", own_words(real.card(name)))
+        if not card.is_land
+    ]
+    return [c for c in COLOURS if c not in real.spell_colours and any(s.needs(c) for s in spared)]
+
+
 def _sideboard_colours(real: RealDeck) -> Counter[str]:
     """Those that the deck pays for only after sideboarding, each with the cards that need it."""
     side = {
@@ -137,6 +181,7 @@ def _sideboard_colours(real: RealDeck) -> Counter[str]:
         colour
         for name in Counter(real.counts).elements()
         for colour in real.played(name).mana_colours
+        if not real.played(name).uses
     ]
     return Counter(
         colour
@@ -146,34 +191,23 @@ def _sideboard_colours(real: RealDeck) -> Counter[str]:
     )
 
 
-def _for_sideboard(
-    real: RealDeck, deck: Archetype, colour: str, cards: int, pool: list[str]
+def _of_a_further_colour(
+    real: RealDeck, deck: Archetype, colour: str, cards: int, purpose: str, pool: list[str]
 ) -> list[Chosen]:
-    """One dual that the fetch lands find, or else a few, if enough cards need them."""
+    """One land that the deck can search for, or else a few duals, if enough cards need them."""
     lands = {name: real.played(name) for name in pool}
     duals = [n for n, land in lands.items() if {colour, deck.first_colour} <= land.mana_colours]
     quick = [land.finds for land in lands.values() if land.finds and is_quick_fetch(land)]
     found = [name for name in duals if any(search.can_find(lands[name]) for search in quick)]
+    if not found and deck.finds_basics and deck.lands >= _ROOM_FOR_THOSE:
+        basic = next(name for name, made in BASIC_TYPES.items() if made == colour)
+        found = real.look_up([basic])
     copies = 1 if found else _FOR_SIDEBOARD * (deck.lands >= _ROOM_FOR_THOSE)
-    chosen = Chosen(found or duals, copies, "your sideboard", f"with {COLOURS[colour].lower()}")
-    return [chosen] * (0 < copies < cards and bool(duals))
-
-
-def leave_out_splashes(real: RealDeck) -> list[str]:
-    """Count no colour that only a card or two need, if tutors put those into play. Says which."""
-    texts = {name: full_text(real.card(name)) for name in real.counts}
-
-    def is_tutored(card: Card) -> bool:
-        kinds = "|".join(sorted(card.types & {"Creature", "Artifact"})).lower()
-        tutor = rf"[Ss]earch your library[^.]* for an? ({kinds}) card[^.]* onto the battlefield"
-        return sum(real.counts[name] for name in texts if re.search(tutor, texts[name])) >= 3
-
-    left_out = []
-    for colour in () if real.is_singleton else sorted(real.spell_colours):
-        needy = [name for name in real.counts if real.played(name).needs(colour)]
-        is_slight = sum(real.counts[name] for name in needy) <= 2
-        if is_slight and all(is_tutored(real.card(name)) for name in needy):
-            left_out += needy
-    for name in left_out:
-        real.overrule(name, counted=False)
-    return [f"Left to your tutors, with no lands for them: {'; '.join(left_out)}."] * bool(left_out)
+    chosen = Chosen(found or duals, copies, purpose, f"with {COLOURS[colour].lower()}")
+    if not (0 < copies < cards and chosen.names):
+        return []
+    fetches = [name for name, land in lands.items() if is_quick_fetch(land)]
+    needs_fetches = found and fetches and deck.colour_count == 1
+    return [chosen, Chosen(fetches, deck.lands // 3, "finding it", "fetch lands")][
+        : 1 + bool(needs_fetches)
+    ]
