@@ -109,7 +109,11 @@ def bases() -> None:
                 advice = (
                     tuning_run(real, Wishes(), SHORT_SEARCH, "", 0).start(None, None, None).advice
                 )
-                built = real.with_counts(Counter(real.counts) + Counter(advice.changes))
+                # Afresh, since `tune` leaves some spells uncounted that the list's own lands are
+                # judged on.
+                built = spells_alone(text, format)
+                built.look_up(advice.changes)
+                built = built.with_counts(Counter(real.counts) + Counter(advice.changes))
                 a, b = (check_mana(each, {}, games=10_000).figures for each in (built, own))
                 rows.append([100 * (a.on_curve - b.on_curve), a.life_lost, b.life_lost])
                 life = f"{a.life_lost:.1f} life against {b.life_lost:.1f}"
