@@ -386,7 +386,8 @@ def test_a_second_colour_gets_a_basic_to_fetch_unless_every_land_must_make_the_f
 
 def test_fetch_lands_have_a_land_that_surveils_to_find(base):
     lands, _ = base(Rogue=5, Burn=5)
-    assert lands["Mire"] == 4 and 1 <= lands["Theatre"] <= 2
+    assert lands["Mire"] == 4
+    assert 1 <= lands["Theatre"] <= 2
 
 
 def test_a_card_that_is_only_cycled_gets_the_colour_for_that(base):
