@@ -54,7 +54,7 @@ def sensible_most(real: RealDeck, name: str) -> int:
     """The game knows no legend rule, and a Limited deck can only draw on its pool."""
     listed = real.counts.get(name, 0)
     if real.is_land(name) and "Legendary" in real.card(name).faces[0].type_line:
-        return max(listed, 1)
+        return min(max(listed, 1), real.copy_limit(name))
     if real.is_limited and name not in BASIC_LANDS:
         return listed + real.list.sideboard.get(name, 0) or 1
     return real.copy_limit(name)

@@ -87,6 +87,7 @@ LANDS = [
     (land("Canopy", "{T}, Pay 1 life: Add {B} or {R}.\n{1}, {T}, Sacrifice it: Draw a card."), 5),
     (typed("Ridgeline", "RG", ""), 300),
     (fetch("Foothills", "Mountain", "Forest"), 20),
+    (land("Keep", "{T}: Add {W}.\nChannel — Discard this card: Scry 1.", "Legendary Land"), 9),
     (land("Grotto", f"{C}\n{{1}}, {{T}}: {ANY}"), 1),
     (land("Ridge", f"{TAPPED} unless you control two or more other lands.\n{BR}"), 5),
 ]
@@ -151,6 +152,7 @@ KINDS = {
     "Tanuki": ("{6}{B}", "Creature — Dog", "{1}{G}, Discard this card: Draw a card."),
     "Faerie": ("{1}{G}", "Creature — Faerie", "Flying\nDiscard this card: Exile a card."),
     "Spoils": ("{B}", "Instant", "You lose 1 life for each card that you exile."),
+    "Warlord": ("{B}{G}", "Legendary Creature — Knight"),
     "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
 
@@ -407,3 +409,36 @@ def test_blood_moon_leaves_one_mountain(base):
 def test_a_deck_that_spends_its_life_fetches_less(base):
     spender, other = base(Spoils=2, Rogue=3, Burn=5)[0], base(Rogue=5, Burn=5)[0]
     assert spender["Theatre"] == 0 < other["Theatre"]
+
+
+def test_converge_adds_no_colour_that_the_commander_lacks(base):
+    more = "Commander\n1 Warlord No0"
+    lands, remarks = base(more=more, format="commander", size=99, Ending=6, Growth=8, Wrath=48)
+    assert (lands["Mountain"], "converge" in remarks) == (0, False)
+
+
+def test_a_spell_outside_the_commanders_colours_brings_no_staple(base):
+    more = "Commander\n1 Hero No0"
+    lands, _ = base(more=more, format="commander", size=99, Titan=61, Wrath=1)
+    assert (lands["Grave"], lands["Room"]) == (0, 1)
+
+
+def test_a_legendary_land_stays_out_if_the_sideboard_has_every_copy(base):
+    copies = [base(more=f"Sideboard\n{n} Keep", Squire=9)[0]["Keep"] for n in (3, 4)]
+    assert copies == [1, 0]
+
+
+def test_a_staple_that_is_locked_out_is_not_announced(base):
+    lands, remarks = base(Wishes(add=["Waste"], lock=["Waste"]), Rogue=3, Knight=5, Burn=2)
+    assert (lands["Waste"], "Waste" in remarks) == (0, False)
+
+
+def test_no_more_fetch_lands_are_announced_than_are_owned(base):
+    owned = Wishes(collection={"Marsh": 1, "Mire": 2})
+    lands, remarks = base(owned, more="Sideboard\n3 Bear No0", Wrath=9)
+    assert (lands["Mire"], "2 fetch lands" in remarks) == (2, True)
+
+
+def test_staples_take_no_more_room_than_there_is(base):
+    lands, _ = base(more="3 Rogue No0", Imp=2, Pox=2, Wrath=10)
+    assert lands.total() == 1

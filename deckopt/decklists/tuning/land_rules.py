@@ -49,6 +49,8 @@ def land_rules(
         return max(has, owned.copies(name) if owned else 0)
 
     def available(name: str) -> int:
+        if name in named.locked:
+            return listed.get(name, 0)
         is_limited = owned and name not in BASIC_LANDS
         return named.offered.get(
             name, min(real.legal_copies(name), at_hand(name) if is_limited else count)
@@ -108,8 +110,10 @@ def _legal_lands(
     if owned and wishes.spend is None:
         legal = [card for card in legal if owned.copies(card.name)]
         remarks += ["The collection has no other land that is legal here."] * (not legal)
-    missing = real.missing_colours
-    return [card for card in legal if not card.colour_identity & missing]
+    barred = real.missing_colours
+    if real.list.commanders:  # A stray spell of another colour allows no land of that colour.
+        barred = barred | (COLOURS.keys() - real.colours)
+    return [card for card in legal if not card.colour_identity & barred]
 
 
 def _worth_trying(

@@ -68,7 +68,7 @@ def staples(
             continue
         names = [name for name in matches(staple) if all([name] != c.names for c in chosen)]
         is_colourless = not all(_is_a_source(real, name, deck) for name in names)
-        room = spare if is_colourless else left // 2 + 1
+        room = spare if is_colourless else min(left // 2 + 1, left)
         wanted = min(int(staple.copies(deck)), min(room, 1) if deck.is_singleton else room)
         if staple.is_set and min(wanted, sum(map(most, names))) < staple.copies(deck):
             continue
@@ -91,7 +91,8 @@ def staples(
     for colour, (cards, purpose) in _further_colours(real, deck).items():
         names = [*worth_trying(colours | {colour}), *(n for each in chosen for n in each.names)]
         names = [name for name in names if most(name)]
-        chosen += _of_a_further_colour(real, deck, colour, cards, purpose, names)
+        for each in _of_a_further_colour(real, deck, colour, cards, purpose, names):
+            chosen.append(each._replace(copies=min(each.copies, sum(map(most, each.names)))))
     return chosen
 
 
@@ -147,6 +148,8 @@ def _enters_untapped(real: RealDeck, tapped: bool | str) -> bool:
 
 def _further_colours(real: RealDeck, deck: Archetype) -> dict[str, tuple[int, str]]:
     """Those that are not counted and yet of some use, each with its cards and what for."""
+    if real.is_singleton:
+        return {}
     further = dict.fromkeys(_spared_colours(real), (2, "a card or two"))
     if deck.filters < PLAYSET:
         further |= {c: (cards, "your sideboard") for c, cards in _sideboard_colours(real).items()}
@@ -174,7 +177,7 @@ def _sideboard_colours(real: RealDeck) -> Counter[str]:
         for name, count in real.list.sideboard.items()
         if not (real.is_land(name) or re.search(_FREE, full_text(real.card(name))))
     }
-    if real.is_singleton or not side:
+    if not side:
         return Counter()
     boarded = real.with_counts(Counter(real.counts) + Counter(side))
     made = [
