@@ -45,6 +45,7 @@ class Archetype:
         self.mostly_generic = self.count(_is_mostly_generic)
         self.filters = self.saying(FILTER)
         self.tribe = self.count(self.is_of_tribe)
+        # Single cheap artifacts, such as Urza's Saga finds.
         singles = (real.card(name) for name, copies in self._spells.items() if copies == 1)
         self.trinkets = sum("Artifact" in card.types and card.mana_value <= 1 for card in singles)
         self.giants = self.count(_is_giant)
@@ -80,10 +81,11 @@ class Archetype:
         ones = self.count(lambda card: card.faces[0].mana_cost == symbol)
         threes = self.count(lambda card: card.faces[0].mana_cost == 3 * symbol)
         is_lean = ones >= 4 * PLAYSET and self.lands <= 19 and not self.has_true_duals
-        return is_lean or threes >= PLAYSET or self._has_no_generic_top_end
+        return is_lean or threes >= PLAYSET or self._has_five_symbols
 
     @property
-    def _has_no_generic_top_end(self) -> bool:
+    def _has_five_symbols(self) -> bool:
+        """Of one colour in one cost, as Doomsday Excruciator has."""
         return self.count(lambda card: symbols(card) >= 5 and len(card.colours) == 1) >= 2
 
     @property
@@ -139,11 +141,8 @@ class Archetype:
     def is_gates(self) -> bool:
         """Where every dual enters tapped anyway, Gates give small creatures a free late game."""
         is_suited = self.cheap_creatures >= 2 * PLAYSET and self.lands >= 21
-        is_suited |= (
-            self.saying("Lifelink\nEmbalm") >= PLAYSET
-            and self.lands >= 20
-            and self.cheap_creatures < 20
-        )
+        has_sacred_cats = self.saying("Lifelink\nEmbalm") >= PLAYSET
+        is_suited |= has_sacred_cats and self.lands >= 20 and self.cheap_creatures < 20
         is_suited &= self.colour_count >= 2 and not self.has_quick_duals
         return is_suited and not self.is_wildfire and "artifact" not in asked_types(self._real)
 
@@ -166,6 +165,7 @@ class Archetype:
 
     @property
     def spends_life(self) -> bool:
+        """On cards, as with Necrodominance or Spoils of the Vault."""
         return self.saying("[Pp]ay any amount of life, then|lose 1 life for each") >= 6
 
     @property
@@ -196,17 +196,15 @@ class Archetype:
 
     @property
     def spare_lands(self) -> int:
-        """Those that need make no colour."""
-        if self._has_no_generic_top_end and self.colour_count > 1:
+        """How many of its lands can do without making a colour."""
+        if self._has_five_symbols and self.colour_count > 1:
             return 0
         needed = _COLOURED_LANDS + self.colour_count - 1 + _FOR_A_ONE_DROP * self.one_drops
         if self.has_true_duals and self.has_fetch_lands:
             is_greedy = self.colour_count > 2 or self.mana_creatures >= PLAYSET
             needed = min(needed, _WITH_FETCHES + is_greedy - self.is_tempo)
         if self.is_tron:
-            needed = (
-                3 if self.filters >= PLAYSET else _COLOURED_LANDS - 1 + 2 * (self.coloured > 14)
-            )
+            needed = 3 if self.filters >= PLAYSET else 7 if self.coloured > 14 else 5
         needed *= min(3 * self.coloured / max(self.spells, 1), 1)
         return self.lands - max(round(needed) - self._land_backs // 2, 0)
 

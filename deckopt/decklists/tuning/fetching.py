@@ -24,9 +24,10 @@ from deckopt.objectives.objective import Deck, Decks, Scores
 
 # In points, as in `habits`.
 ASKED_FOR = 3  # For a kind of land, times the share of the deck that gains from it.
-_TYPED_DUAL, _FETCH, _FETCHED_DUAL = 0.1, 0.4, 0.35
-_EACH_COLOUR = 0.8  # That has an untapped dual to find, however few spells need it.
+_TYPED_DUAL = 0.1
+_FETCH, _FETCHED_DUAL = 0.4, 0.35  # For a fetch land with a dual to find, and for that dual.
 _TWO_COLOURS = 0.65  # The share of those two that a deck of two colours gains, at the least.
+_EACH_COLOUR = 0.8  # That has an untapped dual to find, however few spells need it.
 _NARROW = 0.4  # Off a fetch land, times the share of the deck's different targets that it misses.
 _FINDS_BASIC = 0.25  # For each main colour, beyond one, whose basic it finds.
 _TO_FETCH = 1.3, 0.55  # Two lands that surveil, or for domain two different Triomes.
@@ -34,7 +35,7 @@ _THIRD_COPY = 0.25  # Off a dual or a basic in three colours: fetch lands are it
 _TRIOME = 0.3  # Off one in three colours, where a land that surveils is the better tapped land.
 _SECOND_COLOUR = 0.8  # What its basic is worth, beside that of the first.
 _FEW_LANDS = 19  # With fewer, a second basic of a lesser colour is as bad as that third copy.
-_FETCHES_A_DUAL = 2.5
+_FETCHES_A_DUAL = 2.5  # It takes so many for one more dual to be worth finding.
 _SOME_FETCHES, _MOST_FETCHES, _IF_LIKED = 0.2, 0.42, 0.55  # As shares of the lands.
 
 
@@ -73,9 +74,9 @@ class Fetching:
         self._is_triome = np.array([len(each) > 2 and len(colours) == 3 for each in types])
         has_time = not (deck.is_turbo or deck.is_affinity or deck.spends_life) and deck.lands > 10
         self._surveils = np.array([surveils(real.card(name)) and has_time for name in names])
+
         self._is_enough_twice = self.is_typed_dual | ((basics > 0) & (not basics_needed(deck)))
         self._is_enough_twice &= self._is_many and not deck.is_singleton
-
         is_first = np.array([deck.first_colour in land.mana_colours for land in lands])
         is_mountain = np.array(["mountain" in each for each in types]) & deck.has_blood_moon
         is_lesser = is_mountain | (~is_first & (deck.lands < _FEW_LANDS))
@@ -87,6 +88,7 @@ class Fetching:
         self._further_basics = (estimate.finds @ needed - needed.max()).clip(-1, finds_duals)
 
     def is_target(self, kind: int, deck: Deck) -> bool:
+        """Whether the deck may play a land for its fetch lands to find."""
         is_wanted = self._is_for_domain[kind] or self._surveils[kind] or self.is_typed_dual[kind]
         return bool(is_wanted and deck[self._estimate.fetches] @ self._estimate.finds[:, kind] > 0)
 

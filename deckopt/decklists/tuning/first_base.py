@@ -14,7 +14,7 @@ from deckopt.study.from_list import Ranges
 
 _LEAST_GAIN = 1e-6
 _MOST_SWAPS = 4  # For each land.
-_LIKELY = 14
+_LIKELY = 14  # Lands to add, and as many to cut, in the swaps that are tried first.
 _TRIFLE = 0.02  # Of the money.
 _BREACH = 1  # For each land by which a floor is missed: far more than any gain.
 
@@ -66,21 +66,19 @@ class Builder:
         """`forced` lands are played in full."""
         least = self._with_all(forced)
         dollars = purse.dollars if purse else 0.0
-        # A fetch land is poor without duals, and they without it, so no single swap leads there.
-        fetching = self._habits.fetching.is_typed_dual + self._most * np.isin(
-            range(len(least)), self._estimate.fetches
-        )
-        starts = [
-            self._filled(np.clip(start, least, self._most), least)
-            for start in (self._listed, fetching)[
-                : 1 + bool(self._habits.fetching.is_typed_dual.any() and self._estimate.fetches)
-            ]
-        ]
+        starts = [self._filled(np.clip(each, least, self._most), least) for each in self._starts()]
         starts = [start for start in starts if self._cost(start, purse) <= dollars]
         tops = np.array(
             [self._climbed(start, least, purse) for start in starts or [self._filled(least, least)]]
         )
         return dict(zip(self.names, tops[self._scores(tops).argmax()].tolist(), strict=True))
+
+    def _starts(self) -> list[Deck]:
+        """A fetch land is poor without duals, and they without it: no single swap leads to both."""
+        duals, fetches = self._habits.fetching.is_typed_dual, self._estimate.fetches
+        if not (duals.any() and fetches):
+            return [self._listed]
+        return [self._listed, duals + self._most * np.isin(range(len(self.names)), fetches)]
 
     def _climbed(self, deck: Deck, least: Deck, purse: Purse | None) -> Deck:
         """Swap one land at a time while that gains, and with a purse, most for the money first."""
@@ -163,12 +161,8 @@ class Builder:
                 decks = deck - steps[deck > least]
             else:
                 has_room = deck < self._most
-                decks = (
-                    deck
-                    + steps[
-                        has_room & self._is_basic if (has_room & self._is_basic).any() else has_room
-                    ]
-                )
+                basics = has_room & self._is_basic
+                decks = deck + steps[basics if basics.any() else has_room]
             deck = decks[self._scores(decks).argmax()]
         return deck
 

@@ -22,7 +22,7 @@ from deckopt.decklists.tuning.land_pool import (
 )
 from deckopt.objectives.objective import Deck, Decks, Scores
 
-# In points of `on-curve`, for a deck of 24 lands. They are judgements, and were not fitted.
+# In points of `on-curve`, for a deck of 24 lands. They are judgements, not measurements.
 _USUAL_LANDS = 24
 _BASICS = 0.5, 0.2, 0.03  # The first few of a colour: they survive Blood Moon, and Path finds them.
 # Each of the first few lands that give a second colour, even tapped, and more for a true dual.
@@ -34,7 +34,7 @@ _OFF_COLOUR, _DOMINANT = 0.4, 0.45  # Off a land that lacks the colour of such a
 _SLOW_FETCH, _ENOUGH_SLOW = 0.9, 4  # With three colours and nothing quicker. Each needs its basic.
 _NEEDS_BASICS, _MANY_BASICS = 0.6, 0.35  # Off a land that does, short of that share of them.
 _FILTER = 0.3  # Off one, in a deck of one-drops: two of them make no colour.
-_CHANNEL = 0.45
+_CHANNEL = 0.45  # For each different channel land.
 # A creature land, up to a share of the lands, in a deck with lands to spare and few colours.
 _CREATURE, _ENOUGH_CREATURES = 0.4, 0.09
 _MANY_LANDS = {0: 0.33, 1: 0.33, 2: 0.38}  # Of the deck, by its number of colours.
@@ -53,6 +53,8 @@ _SPELL_THAT_FIXES = 0.35  # In lands.
 _LATE = 0.45
 _SURVEIL, _ENOUGH_SURVEIL = 0.85, 0.085  # There too, up to a share, even with no fetch land.
 
+Mask = NDArray[np.bool_]  # True for some of the lands.
+
 
 def _finds_basics(land: Played) -> bool:
     return bool(land.finds and "basic" in land.finds.lands)
@@ -60,6 +62,25 @@ def _finds_basics(land: Played) -> bool:
 
 def _needs_basics(land: Played) -> bool:
     return "basic" in f"{land.enters_tapped} {land.instead and land.instead.needs}".lower()
+
+
+def _is_pathway(land: Played) -> bool:
+    return len(land.choices) == 2 and land.back is not None
+
+
+def _is_painless(land: Played) -> bool:
+    """It costs no life, and can enter untapped."""
+    return not (land.life or land.entering_life or land.enters_tapped is True)
+
+
+def _is_fetched_well(land: Played) -> bool:
+    """It has a basic land type, and no condition on how it enters."""
+    return bool(land.words & LAND_TYPES.keys()) and land.enters_tapped in (True, False)
+
+
+def _is_rainbow(land: Played) -> bool:
+    """It makes any colour, for life."""
+    return land.life > 0 and len(land.mana_colours) > 4
 
 
 def _gives(colour: str, land: Played) -> bool:
@@ -79,56 +100,82 @@ class Habits:
         self._lands, self._estimate, self._count = lands, estimate, count
         self._listed = np.array([real.counts.get(name, 0) for name in names])
         self._colours = len(estimate.colours - {"C"})
-        self._asked = asked_types(real)
-        self._types = np.ones(len(lands))  # What a land counts for, towards each type that it has.
-        if self._asked.keys() >= LAND_TYPES.keys():  # Domain needs each type only once.
-            self._types[self._which(_finds_basics)] = 1 / len(LAND_TYPES)
-            has_fetches = any(land.finds and not _finds_basics(land) for land in lands)
-            times = len(LAND_TYPES) if has_fetches else 1
-            self._asked |= {kind: self._asked[kind] / times for kind in LAND_TYPES}
+        self._asked, self._towards_types = self._types_asked(real)
         deck = Archetype(real, count, names)
 
         self.is_basic = np.isin(names, list(BASIC_LANDS))
+        self._shares = np.array(list(map(self._share, lands)))
         # A basic of a colour that is only splashed is a liability, not a comfort.
-        self._basic_worth = (
-            self.is_basic * np.minimum(list(map(self._share, lands)), MAIN_COLOUR) / MAIN_COLOUR
-        )
+        self._basic_worth = self.is_basic * np.minimum(self._shares, MAIN_COLOUR) / MAIN_COLOUR
         self.fetching = Fetching(real, names, estimate, deck, self._basic_worth)
-        self._fixes = self._which(
-            lambda land: (
-                bool(land.finds) or len(estimate.colours & set().union(*chain(*land.choices))) > 1
-            )
-        )
-        self._duals = self._fixes & ~self._which(lambda land: bool(land.finds))
-        # A splash needs less, and half a main colour is no splash.
-        second, third = np.clip([2, 1] * (self._basic_worth.sum() - [1, 2]), 0, 1)
-        self._enough_fixing = count * (_FIXING_FOR_TWO * second + _FIXING_FOR_MORE * third)
-        fixers = sum(n for name, n in real.counts.items() if self._is_a_fixer(real.played(name)))
-        self._enough_fixing -= min(_SPELL_THAT_FIXES * fixers, self._enough_fixing * 2 / 3)
-        self._creatures = np.array([creature_cost(real.card(name)) is not None for name in names])
-        self._each = self._for_each_copy(deck)
-        self._slow_fetches = self._which(_finds_basics) & (self._colours == 3)
-        self._slow_fetches &= not deck.has_quick_duals and deck.fast_mana < 2 * PLAYSET
-        self._slow_fetches &= "artifact" not in self._asked and not deck.is_gates
+
+        is_fetch = self._which(lambda land: bool(land.finds))
+        self._fixes = is_fetch | self._which(self._always_makes_two)
+        self._duals = self._fixes & ~is_fetch
+        self._duals_at_times = self._duals | (self._which(self._makes_two) & ~is_fetch)
+        self._enough_fixing = self._fixing_wanted(real)
+        self._slow_fetches = self._which(_finds_basics) & self._needs_slow_fetches(deck)
         self._need_basics = self._which(_needs_basics)
         self.main_basics = self._sure_basics(deck)
+
         self._surveils = np.array([deck.is_control and surveils(real.card(name)) for name in names])
-        self._channels = np.array([is_channel_land(real, name) for name in names])
-        self._creatures &= count >= _MANY_LANDS.get(self._colours, 1) * real.full_size
-        self._creatures &= not real.is_singleton  # Three opponents have blockers and 40 life.
-        self._creatures &= not deck.has_fetch_lands  # Formats with fetch lands are too fast.
-        self._channels &= np.array(list(map(self._share, lands))) > MAIN_COLOUR / 2
-        if deck.has_fetch_lands and not deck.is_singleton:  # No fetch land finds one.
-            self._channels &= self._which(partial(_gives, deck.first_colour))
-            # And Wasteland, Daze or a quick combo leave no lands to spare.
-            self._channels &= not (deck.has_true_duals and (self._colours > 2 or count < 17))
-            self._channels &= not deck.is_tempo
+        is_creature = np.array([creature_cost(real.card(name)) is not None for name in names])
+        self._creatures = is_creature & self._suits_creature_lands(deck, real.full_size)
+        self._creature_worth = _CREATURE + _LATE * deck.is_control
+        is_channel = np.array([is_channel_land(real, name) for name in names])
+        self._channels = is_channel & self._may_replace_a_basic(deck)
         is_found = (deck.land_tutors >= 3 or deck.returns_all_lands) and self._colours <= 2
         self._channel_worth = _CHANNEL * (2 if is_found else 1 / max(self._colours - 1, 1))
-        self._creature_worth = _CREATURE + _LATE * deck.is_control
+
+        self._each = self._for_duals(deck)  # The points for each copy of a land.
+        if not deck.is_singleton:
+            self._each -= self._against_fixing(deck) + self._against_wrong_colours()
+            self._each -= _POOR * self._which(partial(self._is_poor, deck))
+            self._each -= _POOR * is_creature * (deck.has_fetch_lands or deck.colour_count == 0)
+
+    def _types_asked(self, real: RealDeck) -> tuple[dict[str, float], Scores]:
+        """The share of the deck that asks for each type, and what each land counts towards one."""
+        asked, counts_for = asked_types(real), np.ones(len(self._lands))
+        if asked.keys() >= LAND_TYPES.keys():  # Domain needs each type only once.
+            counts_for[self._which(_finds_basics)] = 1 / len(LAND_TYPES)
+            has_fetches = any(land.finds and not _finds_basics(land) for land in self._lands)
+            times = len(LAND_TYPES) if has_fetches else 1
+            asked |= {kind: asked[kind] / times for kind in LAND_TYPES}
+        return asked, counts_for
+
+    def _fixing_wanted(self, real: RealDeck) -> float:
+        """In lands. A splash needs less, and so does a deck whose spells fix its colours."""
+        main_colours = self._basic_worth.sum()
+        second = np.clip(2 * (main_colours - 1), 0, 1)  # Half a main colour is no splash.
+        third = np.clip(main_colours - 2, 0, 1)
+        lands = float(self._count * (_FIXING_FOR_TWO * second + _FIXING_FOR_MORE * third))
+        fixers = sum(n for name, n in real.counts.items() if self._is_a_fixer(real.played(name)))
+        return lands - min(_SPELL_THAT_FIXES * fixers, lands * 2 / 3)
+
+    def _needs_slow_fetches(self, deck: Archetype) -> bool:
+        has_better = deck.has_quick_duals or deck.is_gates or "artifact" in self._asked
+        return self._colours == 3 and not has_better and deck.fast_mana < 2 * PLAYSET
+
+    def _suits_creature_lands(self, deck: Archetype, size: int) -> bool:
+        """Formats with fetch lands are too fast, and three opponents have blockers and 40 life."""
+        has_lands = self._count >= _MANY_LANDS.get(self._colours, 1) * size
+        return has_lands and not (deck.has_fetch_lands or deck.is_singleton)
+
+    def _may_replace_a_basic(self, deck: Archetype) -> Mask:
+        """For lands of one colour that no fetch land finds."""
+        is_needed: Mask = self._shares > MAIN_COLOUR / 2
+        if deck.is_singleton or not deck.has_fetch_lands:
+            return is_needed
+        # Wasteland, Daze or a quick combo leave no lands to spare.
+        is_tight = deck.has_true_duals and (self._colours > 2 or self._count < 17)
+        has_room = not (is_tight or deck.is_tempo)
+        return is_needed & self._which(partial(_gives, deck.first_colour)) & has_room
 
     def _sure_basics(self, deck: Archetype) -> Deck:
-        """One each of those that a deck has, whatever that costs on curve."""
+        """1 for each basic that the deck plays, whatever that costs on curve.
+
+        Those are the `kinds` most needed, of the colours that a share `least` of the spells need.
+        """
         least, kinds = MAIN_COLOUR / 2 if self._colours <= 2 else MAIN_COLOUR, len(COLOURS)
         if deck.finds_basics or deck.has_back_to_basics:
             least = _SEARCHED_BASIC
@@ -138,63 +185,63 @@ class Habits:
             least = _OWN_BASIC
             kinds = 3 if self._colours == 3 and not deck.has_true_duals else 2
         elif self._colours > 3:
-            least, kinds = _OWN_BASIC, self._count >= _USUAL_LANDS
+            least, kinds = _OWN_BASIC, int(self._count >= _USUAL_LANDS)
         if deck.needs_its_colour and not deck.finds_basics:
             least = MAIN_COLOUR
-        shares = self.is_basic * np.array(list(map(self._share, self._lands)))
+        shares = self.is_basic * self._shares
         ranks = (-shares).argsort(kind="stable").argsort()
         basics: Deck = ((shares >= least) & (ranks < kinds)).astype(np.int64)
         return basics
 
-    def _for_each_copy(self, deck: Archetype) -> Scores:
-        has_fetches, is_many = deck.has_fetch_lands, self._colours > 2
-        is_target = self._which(
-            lambda land: (
-                bool(land.words & LAND_TYPES.keys()) and land.enters_tapped in (True, False)
-            )
-        )
-        is_pathway = self._which(lambda land: len(land.choices) == 2 and land.back is not None)
-        is_painless = self._which(
-            lambda land: not (land.life or land.entering_life or land.enters_tapped is True)
-        )
-        is_dual = self._duals | self._which(lambda land: self._makes_two(land) and not land.finds)
-        # Where there are fetch lands, they and their duals serve control better than slow lands do.
-        lateness = self._estimate.lateness.clip(-1, 0 if has_fetches else 1)
-        points: Scores = _LATE / (1 + is_many) * deck.is_control * self._duals * lateness
+    def _for_duals(self, deck: Archetype) -> Scores:
+        is_many, lateness = self._colours > 2, self._estimate.lateness
+        for_control = _LATE / (1 + is_many) * deck.is_control * self._duals
+        if deck.has_fetch_lands:  # They and their duals serve control better than slow lands do.
+            against_early: Scores = for_control * lateness.clip(max=0)
+            return against_early
+        points: Scores = for_control * lateness
         # One that wants a land shown from the hand fails just when the hand is empty.
-        is_shy = self._which(lambda land: "hand" in str(land.enters_tapped))
-        points += _PAINLESS_DUAL * (is_dual & is_painless & (not has_fetches)) * (1 - 2 * is_shy)
-        if not has_fetches:  # Control has the time to play a few shock lands tapped.
-            shock = _PAINLESS_DUAL if is_many else _SHOCK
-            is_patient = deck.is_control and not is_many
-            points += self.fetching.is_typed_dual * (shock + _LATE * is_patient)
-            is_verge = self._which(lambda land: bool(land.instead and land.instead.needs))
-            points += _VERGE * (is_verge & is_dual & ~self._which(_needs_basics)) * (not is_many)
-        if deck.is_singleton:
+        reveals = self._which(lambda land: "hand" in str(land.enters_tapped))
+        is_painless = self._duals_at_times & self._which(_is_painless)
+        points += _PAINLESS_DUAL * is_painless * np.where(reveals, -1, 1)
+        if is_many:
+            points += _PAINLESS_DUAL * self.fetching.is_typed_dual
             return points
-        is_rainbow = self._which(lambda land: land.life > 0 and len(land.mana_colours) > 4)
-        is_painful = self._which(lambda land: not land.without)  # Even for colourless mana.
-        points -= _RAINBOW * (is_rainbow & (is_painful | (self._colours < 3 + has_fetches)))
-        points -= _POOR * (is_dual & (self._estimate.lateness > 0) & has_fetches)
-        points -= _ONE_SIDE * (is_pathway & (has_fetches or is_many))
-        is_choosy = is_many or deck.has_true_duals
-        points -= _UNFETCHED * (is_dual & ~is_target & (has_fetches and is_choosy))
-        points -= _POOR * self._which(partial(self._is_poor, deck))
-        points -= _POOR * self._creatures * (has_fetches or deck.colour_count == 0)
-        is_filter = self._which(lambda land: bool(land.instead and land.instead.pay))
-        points -= _FILTER * is_filter * (deck.one_drops >= PLAYSET)
-        is_fringe = self._which(
-            lambda land: sum(map(self._share_of, map(frozenset, land.mana_colours))) < MAIN_COLOUR
-        )
-        points -= _OFF_COLOUR * (self._duals & is_fringe & is_many)
+        # Control has the time to play a few shock lands tapped.
+        points += self.fetching.is_typed_dual * (_SHOCK + _LATE * deck.is_control)
+        is_verge = self._which(lambda land: bool(land.instead and land.instead.needs))
+        points += _VERGE * (is_verge & self._duals_at_times & ~self._need_basics)
+        return points
+
+    def _against_fixing(self, deck: Archetype) -> Scores:
+        """Of a kind that the deck has something better than."""
+        is_many, is_dual = self._colours > 2, self._duals_at_times
+        always_hurts = self._which(lambda land: not land.without)  # Even for colourless mana.
+        has_few_colours = self._colours <= (3 if deck.has_fetch_lands else 2)
+        points = np.where(self._which(_is_rainbow) & (always_hurts | has_few_colours), _RAINBOW, 0)
+        if deck.has_fetch_lands:
+            points += _POOR * (is_dual & (self._estimate.lateness > 0))
+        if deck.has_fetch_lands or is_many:
+            points += _ONE_SIDE * self._which(_is_pathway)
+        if deck.has_fetch_lands and (is_many or deck.has_true_duals):
+            points += _UNFETCHED * (is_dual & ~self._which(_is_fetched_well))
+        if deck.one_drops >= PLAYSET:
+            points += _FILTER * self._which(lambda land: bool(land.instead and land.instead.pay))
+        return points
+
+    def _against_wrong_colours(self) -> Scores:
+        """A dual of two splashes, and a land without the colour that most spells need."""
+
+        def is_fringe(land: Played) -> bool:
+            return sum(map(self._share_of, map(frozenset, land.mana_colours))) < MAIN_COLOUR
+
+        is_of_splashes = self._duals & self._which(is_fringe) & (self._colours > 2)
+        points = np.where(is_of_splashes, _OFF_COLOUR, 0)
         shares = sorted((self._share_of(frozenset(colour)), colour) for colour in COLOURS)
         (second, _), (first, colour) = shares[-2:]
         if first >= max(_DOMINANT, 1.4 * second):
-            points -= (
-                _OFF_COLOUR
-                * (self._fixes | is_dual | self.is_basic)
-                * ~self._which(partial(_gives, colour))
-            )
+            is_for_colours = self._fixes | self._duals_at_times | self.is_basic
+            points += _OFF_COLOUR * (is_for_colours & ~self._which(partial(_gives, colour)))
         return points
 
     def _is_poor(self, deck: Archetype, land: Played) -> bool:
@@ -210,7 +257,11 @@ class Habits:
             or (is_slow and len(land.mana_colours) > 2 and not has_type)
         )
 
+    def _always_makes_two(self, land: Played) -> bool:
+        return len(self._estimate.colours & set().union(*chain(*land.choices))) > 1
+
     def _makes_two(self, land: Played) -> bool:
+        """Of the deck's colours, though perhaps on a condition or for a price."""
         return len(land.mana_colours & self._estimate.colours - {"C"}) > 1
 
     def _is_a_fixer(self, card: Played) -> bool:
@@ -235,7 +286,7 @@ class Habits:
         points += self._creature_worth * np.minimum(creatures, _ENOUGH_CREATURES * self._count)
         points += self.fetching.points(decks)
         for kind, share in self._asked.items():
-            having = self._estimate.with_type(decks * self._types, kind)
+            having = self._estimate.with_type(decks * self._towards_types, kind)
             points += ASKED_FOR * share * fading(having, self._count)
         points += _STAYS * np.minimum(decks, self._listed).sum(axis=1)
         points += _SECOND_COPY * np.maximum(decks[:, ~self.is_basic] - 1, 0).sum(axis=1)
@@ -243,6 +294,7 @@ class Habits:
         return scaled
 
     def shuns(self, kind: int) -> bool:
+        """Whether a habit counts against a land."""
         return bool(self._each[kind] < 0 or self._need_basics[kind])
 
     def wants(self, kind: int, deck: Deck) -> bool:
@@ -253,7 +305,7 @@ class Habits:
         has_use = self.is_basic[kind] or self._channels[kind] or self._creatures[kind]
         return bool(has_use or is_fetched or is_liked_fixing or is_asked)
 
-    def _which(self, test: Callable[[Played], bool]) -> NDArray[np.bool_]:
+    def _which(self, test: Callable[[Played], bool]) -> Mask:
         return np.array(list(map(test, self._lands)), bool)
 
     def _share(self, land: Played) -> float:

@@ -14,7 +14,8 @@ from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning import land_pool
 from deckopt.decklists.tuning.archetype import full_text
 from deckopt.decklists.tuning.first_base import Floor, Purse
-from deckopt.decklists.tuning.staples import Chosen, staples
+from deckopt.decklists.tuning.staples.choose import choose_staples
+from deckopt.decklists.tuning.staples.staple import Chosen
 from deckopt.decklists.tuning.wishes import Collection, Named, Wishes
 from deckopt.errors import InputError
 from deckopt.study.from_list import Ranges, land_ranges, sensible_most
@@ -61,7 +62,7 @@ def land_rules(
     pool = worth_trying(frozenset(real.spell_colours))
     wanted: list[Chosen] = []
     if legal and not listed and wishes.spend is None and wishes.budget is None:
-        wanted = staples(real, legal, worth_trying, count, available)
+        wanted = choose_staples(real, legal, worth_trying, count, available)
         remarks += _said_of(wanted)
     for name in pool:
         most = sensible_most(real, name)
@@ -75,12 +76,7 @@ def land_rules(
             ranges[name] = [min(count, at_hand(name)) for count in ranges[name]]
     ranges |= {name: [n, n] for name, n in listed.items() if name in named.locked}
     ranges |= {name: [0, 0] for name in named.locked - listed.keys() if real.is_land(name)}
-    if real.format and (barred := [n for n in listed if listed[n] > real.legal_copies(n)]):
-        ranges |= {
-            name: [min(count, real.legal_copies(name)) for count in ranges[name]] for name in barred
-        }
-        going = "; ".join(f"{listed[name] - ranges[name][1]} {name}" for name in barred)
-        remarks.append(f"Not legal in {real.format.title}, so they go: {going}.")
+    remarks += _drop_illegal(real, ranges, listed)
     _check_count(ranges, count)
     purse = _purse(
         real,
@@ -143,6 +139,17 @@ def _said_of(wanted: list[Chosen]) -> list[str]:
     return [f"Chosen by rule of thumb: {named}."] * bool(wanted) + [
         "If you know which lands the deck is built around, list those with the spells."
     ]
+
+
+def _drop_illegal(real: RealDeck, ranges: Ranges, listed: Mapping[str, int]) -> list[str]:
+    """Lowers the ranges of the listed lands to what the format allows, and says what goes."""
+    barred = [name for name in listed if real.format and listed[name] > real.legal_copies(name)]
+    if not (real.format and barred):
+        return []
+    for name in barred:
+        ranges[name] = [min(count, real.legal_copies(name)) for count in ranges[name]]
+    going = "; ".join(f"{listed[name] - ranges[name][1]} {name}" for name in barred)
+    return [f"Not legal in {real.format.title}, so they go: {going}."]
 
 
 def _check_count(ranges: Ranges, count: int) -> None:

@@ -69,7 +69,9 @@ def _land_destroyers(deck: Archetype) -> int:
     is_prison |= deck.saying(r"Each player.*sacrifices a land") >= 3 or _recurs_lands(deck)
     is_prison |= deck.saying(_LOAM) > 0 and deck.lands >= 20 and not deck.is_combo
     is_suited = (is_tempo or is_prison) and deck.lands >= 16 and not deck.is_singleton
-    return is_suited * (4 if deck.colour_count <= 2 else 3) * (deck.colour_count <= 3 + stifles)
+    if not is_suited or deck.colour_count > (4 if stifles else 3):
+        return 0
+    return 4 if deck.colour_count <= 2 else 3
 
 
 def _for_reach(deck: Archetype) -> int:
@@ -81,7 +83,8 @@ def _for_reach(deck: Archetype) -> int:
 def _for_creature_types(deck: Archetype) -> int:
     asking = r"you control a Demon|Ninjutsu|(?m:^Other [A-Z]\w+( creature)?s you control get)"
     # Cavern of Souls is colourless for most other spells, and leaves less room.
-    has_room = deck.land_drops >= 20 + deck.colour_count // 2 * (1 + bool(for_a_tribe(deck)) * 2)
+    lands_needed = 20 if deck.colour_count < 2 else 23 if for_a_tribe(deck) else 21
+    has_room = deck.land_drops >= lands_needed
     return 3 * (deck.saying(asking) >= PLAYSET - 1 and deck.colour_count <= 2 and has_room)
 
 

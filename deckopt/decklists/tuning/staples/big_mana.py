@@ -19,6 +19,7 @@ def _has_top_end(deck: Archetype) -> bool:
 
 
 def sol_lands(deck: Archetype) -> int:
+    """Lands that tap for two colourless mana, such as Ancient Tomb."""
     most_ones = 2.5 * PLAYSET if _has_top_end(deck) else PLAYSET
     is_stompy = deck.mostly_generic >= 4 * PLAYSET and deck.one_drops <= most_ones
     # Such as Show and Tell, which wins by coming a turn early.
@@ -123,11 +124,7 @@ BIG_MANA = {
     "Ugin's Labyrinth": Staple(
         "exile a colorless card with mana value 7", _for_big_colourless, "speed"
     ),
-    "Eldrazi Temple": Staple(
-        _TEMPLE,
-        if_saying("^.*Eldrazi", 12, 4),
-        "speed",
-    ),
+    "Eldrazi Temple": Staple(_TEMPLE, if_saying("^.*Eldrazi", 12, 4), "speed"),
     "Eye of Ugin": Staple(
         r"Eldrazi spells you cast cost \{2\} less", if_saying("^.*Eldrazi", 16, 3), "speed"
     ),

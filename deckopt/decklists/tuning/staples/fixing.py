@@ -78,6 +78,11 @@ def _for_instants(deck: Archetype) -> int:
     return 4 * (is_suited and deck.lands >= 24 and not deck.has_fetch_lands)
 
 
+def _for_valakut(deck: Archetype) -> int:
+    is_suited = deck.has_valakut and deck.has_fetch_lands and not deck.has_amulet
+    return deck.lands * 3 // 7 * is_suited
+
+
 def _for_cycling(deck: Archetype) -> int:
     return 7 * (deck.saying("Whenever you cycle|you cycle each turn") >= 2 and deck.lands >= 22)
 
@@ -86,9 +91,9 @@ FIXING_LANDS = {
     "indestructible lands": Staple(
         r"\nIndestructible", lambda deck: 8 * deck.is_wildfire, "your own Wildfires"
     ),
-    "Gates": Staple(r"^Land — Gate", lambda d: 10 * d.is_gates, "that ability"),
+    "Gates": Staple(r"^Land — Gate", lambda deck: 10 * deck.is_gates, "that ability"),
     "Gates of any colour": Staple(
-        r"^Land — Gate(?s:.*)choose a color", lambda d: 8 * d.is_gates, "fixing"
+        r"^Land — Gate(?s:.*)choose a color", lambda deck: 8 * deck.is_gates, "fixing"
     ),
     "Triomes": Staple(r"^Land — \w+ \w+ \w+\n", _for_domain, "domain", any_colour=True),
     "shock lands": Staple(
@@ -116,12 +121,12 @@ FIXING_LANDS = {
     ),
     "lands that surveil": Staple(
         r"^Land — \w+ \w+\n(?s:.*)enters, surveil",
-        lambda d: 4 * d.returns_all_lands,
+        lambda deck: 4 * deck.returns_all_lands,
         "milling when they return",
     ),
     "Mountains": Staple(
         r"^Basic.*Mountain|^Land — .*Mountain(?s:.*)(pay 2 life|surveil)",
-        lambda d: d.lands * 3 // 7 * (d.has_valakut and d.has_fetch_lands and not d.has_amulet),
+        _for_valakut,
         "Valakut",
     ),
     "lands that find a basic": Staple(

@@ -16,6 +16,15 @@ class Staple(NamedTuple):
     beside: str = ""  # The key of an earlier staple, without which it is of no use.
 
 
+class Chosen(NamedTuple):
+    """What a rule gives one deck."""
+
+    names: list[str]
+    copies: int
+    purpose: str
+    kind: str = ""  # With a kind, at least so many of any of the names. Without, just so many.
+
+
 def if_saying(pattern: str, least: int, copies: int) -> Callable[[Archetype], int]:
     return lambda deck: copies * (deck.saying(pattern) >= least)
 
