@@ -39,7 +39,8 @@ class Played(Behaviour):
     scries: int = 0
     digs: int = 0  # It looks at so many cards,
     takes: int = 0  # and takes so many
-    of: str = "card"  # that fit this.
+    of: str = "card"  # that fit this,
+    takes_all: bool = False  # or every one that does.
     leaves_rest: bool = False  # On top of the library.
     draws_later: int = 0
     land_drops: int = 0
@@ -149,8 +150,8 @@ def _flow(steps: list[Step]) -> Keys:
     if draws > MOST_AT_ONCE or seen + sorted_out > _MOST_SEEN or moved("play", "graveyard"):
         return {}
     if seen and taken:
-        count = _amount(taken[:1], "move")
-        return {"digs": seen, "takes": max(count, 1), "of": taken[0].what, "draws": draws}
+        takes = {"takes": max(_amount(taken[:1], "move"), 1), "takes_all": taken[0].amount == "all"}
+        return {"digs": seen, **takes, "of": taken[0].what, "draws": draws}
     if draws and given_back:  # Looting nets fewer cards, but the best of those seen.
         net, to_top = draws - _amount(given_back, "move"), given_back[0].to == "top"
         return {"digs": draws, "takes": max(net, 1), "leaves_rest": to_top, "draws": 0}

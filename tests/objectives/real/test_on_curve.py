@@ -192,14 +192,14 @@ def test_shortcuts_agree_with_playing_every_line(bind, more):
     lands |= {"Tranquil Cove": 3, "Seachrome Coast": 2, "Glacial Fortress": 2, "Kor Haven": 1}
     costs = ["{W}", "{U}{U}", "{W}{U}", "{1}{R}", "{1}{U}{R}", "{2}{W}{W}", "{4}{U}"]
     objective, deck = bind(lands | more | dict.fromkeys(costs, 5))
-    assert most_lost_and_mean_gained(objective, deck) == (0, pytest.approx(0, abs=0.00015))
+    assert most_lost_and_mean_gained(objective, deck) == (0, 0)
 
 
 def test_costs_with_no_room_for_their_checks_are_played(bind):
     lands = dict.fromkeys(["Plains", "Island", "Swamp", "Mountain", "Forest", "Wastes"], 8)
     costs = ["{W}{U}{B}{R}{G}{C}", "{W}{W}{U}{U}{B}{B}", "{R}{R}{R}{R}{R}", "{G}{C}"]
     objective, deck = bind(lands | dict.fromkeys(costs, 1))
-    assert most_lost_and_mean_gained(objective, deck) == (0, pytest.approx(0, abs=0.00015))
+    assert most_lost_and_mean_gained(objective, deck) == (0, 0)
     assert objective.targets.count(deck, 0, range(20_000)).castable.all()
 
 

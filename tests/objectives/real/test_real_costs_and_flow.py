@@ -281,7 +281,7 @@ def test_shortcuts_lose_nothing_that_playing_would_win(bind, more):
     lands = {"Island": 6, "Mountain": 4, "Swamp": 3, "Scalding Tarn": 3, "Blood Crypt": 2}
     costs = dict.fromkeys(["{R}", "{U}{U}", "{1}{U}{R}", "{2}{B}{B}", "{4}{U}"], 6)
     objective, deck = bind(lands | more | costs)
-    assert most_lost_and_mean_gained(objective, deck) == (0, pytest.approx(0, abs=0.001))
+    assert most_lost_and_mean_gained(objective, deck) == (0, 0)
 
 
 @pytest.mark.parametrize("cantrip", ["Preordain", "Ponder"])

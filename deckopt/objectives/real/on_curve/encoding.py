@@ -21,7 +21,7 @@ from deckopt.sim.real.on_curve.state import Card, Condition, Game, Source
 _MOST_PHRASES = 62
 # The fields that a card's row, or a source's, has in common with `Played`.
 _AS_THEY_ARE = (
-    "bounces", "is_ritual", "search_life", "scries", "digs", "takes", "leaves_rest", "draws",
+    "bounces", "is_ritual", "search_life", "scries", "digs", "leaves_rest", "draws",
     "draws_later", "land_drops",
 )  # fmt: skip
 _CATCHES = (
@@ -110,6 +110,7 @@ class Encoding:
         row.helper = row.then = row.cost = state.NONE
         for key in _AS_THEY_ARE:
             setattr(row, key, getattr(card, key))
+        row.takes = card.digs if card.takes_all else card.takes
         row.takes_types = self._bit(card.of) if card.takes else 0
         row.finds_untapped = self._untapped(search.tapped if search else True)
         row.untapped = row.finds_untapped

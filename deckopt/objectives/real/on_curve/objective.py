@@ -28,7 +28,7 @@ _RAMP_STEPS, _CLEAR = (250, 1000, len(_RAMP_GAMES)), 5  # Standard errors.
 class OnCurve(RealCards):
     """The chance that the mana is there for a spell on its turn: the mean over every copy."""
 
-    version = 5
+    version = 6
 
     companion: dict[str, dict[str, Any]] = Field(
         default_factory=dict, max_length=1, description="A spell that {3} puts into the hand"
@@ -252,12 +252,15 @@ class OnCurve(RealCards):
         from deckopt.sim.real.on_curve.state import DELAYS, LIFE
 
         lines, games = [], range(game, game + 1)
+        counted = self.targets.count(deck, seed, games).castable
         for place in np.flatnonzero(self.weights(deck)):
             logged, score = self.targets.new_game(), np.zeros(1)
             logged.log.is_on = True
             self.targets.score(logged, deck, seed, games, np.eye(len(self.spells))[place], score)
             turn = self.castings[place].turn
-            verdict = f"{'castable' if score[0] else 'not castable'} on turn {turn}"
+            verdict = f"{'castable' if counted[place] else 'not castable'} on turn {turn}"
+            if counted[place] and not score[0]:  # A logged game takes no shortcut.
+                verdict += ", but by other land drops than these"
             lines += [f"{self.names[self.spells[place]]}: {verdict}."]
             lines += [f"  {line}" for line in log_lines(logged.log, self.names)]
         if self.is_priced:

@@ -201,5 +201,5 @@ def _set_checks(target: state.Target, coloured: tuple[int, ...], checks: Checks)
     target.checks = sum(bits.values())
     target.last_land_checks = sum(bit for (_, count), bit in bits.items() if count >= target.turn)
     has_last_land = len(coloured) < target.turn or target.turn <= EARLY_TURNS
-    target.is_provable = all(bits.values()) and has_last_land and target.total <= target.turn
-    target.is_provable &= not target.sought_types
+    target.is_on_pace = target.total <= target.turn and not target.sought_types
+    target.is_provable = target.is_on_pace and all(bits.values()) and has_last_land

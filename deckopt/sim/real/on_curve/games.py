@@ -26,8 +26,7 @@ from deckopt.sim.real.on_curve.library import deal, keep, study_list
 from deckopt.sim.real.on_curve.played_out import play_out
 from deckopt.sim.real.on_curve.shortcuts import look_ahead, quick_outcome, study_lands
 from deckopt.sim.real.on_curve.state import Game, Target
-
-_NO_FAMILY = -1
+from deckopt.sim.real.on_curve.sure_lands import stock, sure_land
 
 
 @kernel
@@ -93,7 +92,7 @@ def _play_asked(game: Game) -> None:
     for place in few(game.asked_count):
         target = game.targets[game.asked[place]]
         target.outcome = state.UNDECIDED if game.log.is_on else quick_outcome(game, target)
-    game.line_family = _NO_FAMILY
+    game.line_family = state.NONE
     for place in few(game.asked_count):
         target = game.targets[game.asked[place]]
         if target.outcome == state.UNDECIDED:
@@ -105,16 +104,23 @@ def _play_for(game: Game, target: Target) -> int:
     """Play up to its turn. Its family's last line goes on, if it would have been the same."""
     need = game.costs[target.first_cost].need
     game.seeks_pieces = target.seeks_pieces
-    if game.line_family != target.family or (game.is_hurried and game.line_turn != target.turn):
+    if not _can_go_on(game, target):
         moves.begin_line(game, need, target.sought_types, target.turn)
     game.line_family, game.line_turn = target.family, target.turn
-    game.lands_wanted = target.turn
+    game.lands_wanted, game.is_on_pace = target.turn, target.is_on_pace
     while game.turn < target.turn:
         ahead = target.turn - game.turn
-        drop_land(game, need, target.types, ahead)
-        while game.spell_count and _cast_helper(game, need, target.types, state.GIVES_CARDS):
-            if not game.has_dropped:
-                drop_land(game, need, target.types, ahead)
+        lands = stock(game, need) if game.land_count > ahead else 0
+        is_stocked = lands > ahead and target.is_on_pace
+        place = sure_land(game, target, ahead) if is_stocked else state.NONE
+        if place == state.NONE:
+            game.stocked_until = max(game.stocked_until, game.turn + lands - 1)
+            _play_turn(game, need, target.types, ahead)
+        elif game.log.is_on:
+            game.line_family = state.NONE
+            moves.play_land(game, place, 0, target.types)
+        else:  # Only a replay needs the rest, and the next target can go on from here.
+            return state.CASTABLE + state.EVERY_DROP * (game.drops + 1 >= game.turn)
         game.drops += game.has_dropped
         end_turn(game, (one(0), 0, target.types))
         moves.start_turn(game)
@@ -125,11 +131,28 @@ def _play_for(game: Game, target: Target) -> int:
         has_land |= moves.is_playable(game, game.cards[game.lands[place]])
     castable = _can_finish(game, target)
     if not castable and _best_help(game) == state.PAYS_FOR_ITSELF:
-        game.line_family = _NO_FAMILY
+        game.line_family = state.NONE
         drop_land(game, need, target.types, 0)
         while not castable and _cast_helper(game, need, target.types, state.PAYS_FOR_ITSELF):
             castable = _can_finish(game, target)
     return state.CASTABLE * castable + state.EVERY_DROP * (game.drops + has_land >= target.turn)
+
+
+@inlined
+def _can_go_on(game: Game, target: Target) -> bool:
+    """Whether the last line has been just what this target's would be."""
+    is_swayed = game.is_hurried and game.line_turn != target.turn
+    is_swayed |= game.minds_pace and game.is_on_pace != target.is_on_pace
+    may_have_been_sure = target.is_on_pace and target.turn <= game.stocked_until
+    return game.line_family == target.family and not (is_swayed or may_have_been_sure)
+
+
+@inlined
+def _play_turn(game: Game, need: Tally, types: int, ahead: int) -> None:
+    drop_land(game, need, types, ahead)
+    while game.spell_count and _cast_helper(game, need, types, state.GIVES_CARDS):
+        if not game.has_dropped:
+            drop_land(game, need, types, ahead)
 
 
 @inlined

@@ -88,18 +88,28 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
         sets, gain = planned(card, types), gain_for(card, types)
-        leads_to = _helper_within_reach(game, place, gain) if game.spell_count else state.NO_HELP
+        helper = _helper_within_reach(game, place) if game.spell_count else state.BLANK
+        leads_to, is_sought = game.cards[helper].help, _is_sought(game, card)
+        is_urgent = leads_to >= urgent_help and (place != saved or card.mode_count == 1)
+        is_wanted = card.source_types & wanted_types & ~game.types != 0
+        # No piece or helper is worth the untapped land of the last turn.
+        if place == saved and (is_sought or is_urgent):
+            must_help = worst_later if unmatched_later >= ahead else 0
+            if _must_stay(game, (saved, helper), must_help, types, ahead):
+                is_sought = is_urgent = False
+        elif is_sought and saved >= 0 and _waits_for_a_type(game, saved) and _takes_care(game):
+            is_sought = is_wanted = False
         merit = (
             (unmatched <= ahead or helps(sets, worst_sets)) << 19  # No colour can wait.
             | (not (card.is_fleeting and _leaves_too_soon(game, card, ahead))) << 18
             | (gain > 0) << 17  # A land without mana can wait for a turn that has no other.
             | (unmatched_later >= ahead and helps(sets, worst_later) and place != saved) << _HASTE
-            | _is_sought(game, card) << 15
-            | (leads_to >= urgent_help and (place != saved or card.mode_count == 1)) << 14
+            | is_sought << 15
+            | is_urgent << 14
             | (place != saved) << 13
             | helps(sets, worst_later) << 12
             | (gain > 1) << 11
-            | (card.source_types & wanted_types & ~game.types != 0) << 10
+            | is_wanted << 10
             | (leads_to == state.GIVES_CARDS) << 9
             | (card.mode_count == 1) << 8  # A choice is better made later.
             | (card.untapped_sets == 0) << 7
@@ -109,6 +119,45 @@ def _choose_land(game: Game, need: Tally, types: int, ahead: int) -> int:
             choice, best = place, merit
     game.is_hurried |= unmatched > ahead or best >> _HASTE & 1 == 1
     return choice
+
+
+@routine
+def _must_stay(game: Game, play: tuple[int, int], sets: int, types: int, ahead: int) -> bool:
+    """Whether a spell that is on pace needs the saved land for its last turn.
+
+    `play` is its place, and the helper that it would cast now. That helper or another land may
+    stand in for it, with mana that is ready in time and is in these `sets`.
+    """
+    saved, helper = play[0], game.cards[play[1]]
+    for place in range(game.land_count):
+        card = game.cards[game.lands[place]]
+        is_sure = card.untapped.test <= state.LANDS and not (card.is_fleeting or card.bounces)
+        if place != saved and is_sure and helps(card.sets & card.untapped_sets, sets):
+            game.is_hurried |= may_change(game, card.untapped, ahead)
+            if gain_for(card, types) > 0 and is_met(game, card.untapped, game.lands[place], ahead):
+                return False
+    if helper.own_modes and not helper.is_fleeting:
+        is_ramp = game.sources[helper.modes[0]].sure_amount > 0
+    else:
+        is_ramp = helper.finds_play > 0
+    if is_ramp and helps(helper.sets, sets):
+        return False
+    game.is_hurried |= game.is_on_pace
+    return _takes_care(game)
+
+
+@inlined
+def _waits_for_a_type(game: Game, place: int) -> bool:
+    """Whether a land, like Glacial Fortress, enters untapped only if another is played first."""
+    untapped = game.cards[game.lands[place]].untapped
+    return untapped.test == state.COUNT and not is_met(game, untapped, game.lands[place], 0)
+
+
+@inlined
+def _takes_care(game: Game) -> bool:
+    """Only a spell that needs extra mana risks its last land."""
+    game.minds_pace = True
+    return game.is_on_pace
 
 
 @inlined
@@ -134,7 +183,10 @@ def _land_to_save(game: Game, worst_sets: int, types: int, ahead: int) -> int:
         card = game.cards[kind]
         merit = 4 * helps(planned(card, types) & card.untapped_sets, worst_sets)
         merit += 2 * (card.untapped.test <= state.LANDS) + (card.mode_count > 1)
-        if merit > best and gain_for(card, types) > 0:
+        # A land of two mana goes early, to leave the last turn free for another that is drawn.
+        gain = gain_for(card, types)
+        merit += 8 * ((gain > 1) == (ahead == 0))
+        if merit > best and gain > 0:
             game.is_hurried |= may_change(game, card.untapped, ahead)
             if is_met(game, card.untapped, kind, ahead):
                 choice, best = place, merit
@@ -142,18 +194,22 @@ def _land_to_save(game: Game, worst_sets: int, types: int, ahead: int) -> int:
 
 
 @inlined
-def _helper_within_reach(game: Game, place: int, gain: int) -> int:
-    """The most help that this land seems to make castable now, and that is not without it."""
+def _helper_within_reach(game: Game, place: int) -> int:
+    """The best helper that this land seems to make castable now, and that is not without it.
+
+    With none it is `BLANK`.
+    """
     land = game.cards[game.lands[place]]
-    best = state.NO_HELP
+    choice, best = state.BLANK, state.NO_HELP
     if is_met(game, land.untapped, game.lands[place], 0):
         for held in range(game.spell_count):
             card = game.cards[game.spells[held]]
             due, total = game.costs[card.cost].due, game.costs[card.cost].total
-            if card.help <= best or card.is_ritual or total > game.mana + gain:
+            mana = game.mana + gain_for(land, card.types)
+            if card.help <= best or card.is_ritual or total > mana:
                 continue
             lacking = less(due, game.ready)
             is_new = total > game.mana or above_zero(lacking) != 0
-            if is_new and short(lacking, one(land.untapped_sets)) == 0:
-                best = card.help
-    return best
+            if is_new and short(lacking, one(planned(land, card.types) & land.untapped_sets)) == 0:
+                choice, best = game.spells[held], card.help
+    return choice

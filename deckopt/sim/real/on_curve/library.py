@@ -136,18 +136,19 @@ def take_up_lands(game: Game, need: Tally) -> None:
 
 @routine
 def _bottom_land(game: Game, need: Tally) -> None:
-    supply, types, spare_types = one(0), 0, 0
+    supply, sure_supply, types, spare_types = one(0), one(0), 0, 0
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
-        supply = add(supply, one(card.best_sets))
+        supply, sure_supply = add(supply, one(card.best_sets)), add(sure_supply, one(card.sets))
         types, spare_types = types | card.types, spare_types | types & card.types
     choice, least = 0, 2**62
     for place in range(game.land_count):
         card = game.cards[game.lands[place]]
-        # Being the only copy of a piece, the sets that would be short without it, those that it
-        # helps, then being untapped.
+        # Being the only copy of a piece, the sets that would be short without it, at best and with
+        # no condition met, those that it helps, then being untapped.
         worth = int(game.seeks_pieces and card.types & game.piece_types & ~spare_types != 0)
         worth = 128 * worth + count_bits(short(need, less(supply, one(card.best_sets))))
+        worth = 128 * worth + count_bits(short(need, less(sure_supply, one(card.sets))))
         worth = 128 * worth + count_bits(above_zero(need) & card.best_sets)
         worth = 2 * worth + (card.untapped.test != state.NEVER)
         if worth < least:

@@ -44,8 +44,8 @@ _TIE_BITS = 7  # Room for a count of sets.
 @routine
 def begin_line(game: Game, need: Tally, sought_types: int, lands_wanted: int) -> None:
     game.sought_types, game.lands_wanted = sought_types, lands_wanted
-    game.turn = game.drops = game.life = game.owed_draws = 0
-    game.is_hurried = False
+    game.turn = game.drops = game.life = game.owed_draws = game.stocked_until = 0
+    game.is_hurried = game.minds_pace = False
     take_up_lands(game, need)
     for place in range(game.land_count if game.has_boosts or game.is_played_out else 0):
         hold_uses(game, game.lands[place])

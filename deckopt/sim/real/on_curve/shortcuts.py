@@ -1,7 +1,7 @@
 """Most spells need no line of play: the cards drawn clearly do, or clearly do not, cast them.
 
 One look at the shuffle serves every target. It says yes only where the player wins without a guess,
-no only where no play could win, and leaves the rest to `on_curve`.
+no only where no play could win, and leaves the rest to `games`.
 
 A check asks for so many sources of a set of colours, and is one bit of a word. The checks of a set
 lie side by side, from one source up. So counting a card, or testing a cost, takes one word.
@@ -60,6 +60,8 @@ def study_lands(game: Game, deck: NDArray[np.int64]) -> None:
                 sure |= game.sources[card.modes[mode]].sets
         card.sure_checks = _checks_of(game, sure)
         card.best_checks = _checks_of(game, card.best_sets)
+        is_own_mana = card.is_land and not card.finds_play
+        card.unsure_checks = _checks_of(game, card.best_sets & ~card.sets) if is_own_mana else 0
         card.fixed_checks = card.sure_checks if card.mode_count == 1 else 0
         card.early_checks = card.sure_checks if card.untapped_turns & _EARLY == _EARLY else 0
 
@@ -158,7 +160,7 @@ def _see_opening_hand(game: Game) -> None:
     seen = game.seen[0]
     seen.lands = seen.most_lands = -game.lands_to_bottom
     seen.untapped_turns = seen.early_checks = seen.traits = 0
-    seen.sure_passed = seen.fixed_passed = seen.best_passed = 0
+    seen.sure_passed = seen.fixed_passed = seen.best_passed = seen.unsure_checks = 0
     seen.reliable_until = limits.TURNS if game.lands_to_bottom <= 1 else 0
     seen.plain_until, seen.extra_mana = limits.TURNS, 0
     spare_untapped_turns = spare_early_checks = 0
@@ -185,6 +187,7 @@ def _see(game: Game, seen: Seen, before: Seen, card: Card) -> None:
     seen.sure_passed = with_source(game, before.sure_passed, card.sure_checks)
     seen.fixed_passed = with_source(game, before.fixed_passed, card.fixed_checks)
     seen.best_passed = with_source(game, before.best_passed, card.best_checks)
+    seen.unsure_checks = before.unsure_checks | card.unsure_checks
 
 
 @inlined
@@ -207,16 +210,23 @@ def quick_outcome(game: Game, target: Target) -> int:
 def _surely_wins(game: Game, target: Target) -> bool:
     turn = target.turn
     seen = game.seen[turn - 1 + game.seen[turn].ends_untapped]
-    # A choice of colour is no guess if only one is wanted, or if turn one shows them all.
+    # A choice of colour is no guess if only one is wanted, or if turn one shows every land.
     is_paid = target.checks & ~(seen.fixed_passed | seen.sure_passed * (target.colours <= 1)) == 0
-    is_paid |= target.checks & ~game.seen[1].sure_passed == 0
+    first = game.seen[1]
+    is_paid |= (target.checks & ~first.sure_passed == 0) & _has_last_land(first, target)
+    # The player may count on a colour that a land does not then give.
+    is_paid &= target.checks & game.seen[turn - 1].unsure_checks == 0
     is_paid &= (target.coloured <= _SAFE_FINDS) | (seen.traits & state.FETCHES == 0)
     is_paid &= (target.coloured <= game.seen[0].lands) | (game.lands_to_bottom == 0)
-    # The last land must enter untapped, and pay either a generic symbol or a coloured one.
-    has_last_land = _has_turn(seen.untapped_turns, turn) & (target.coloured < turn)
-    has_last_land |= seen.early_checks & target.last_land_checks != 0
     has_lands = min(seen.lands, seen.reliable_until) >= turn
-    return target.is_provable & is_paid & has_last_land & has_lands
+    return target.is_provable & is_paid & _has_last_land(seen, target) & has_lands
+
+
+@inlined
+def _has_last_land(seen: Seen, target: Target) -> bool:
+    """It must enter untapped, and pay either a generic symbol or a coloured one."""
+    pays_generic = _has_turn(seen.untapped_turns, target.turn) & (target.coloured < target.turn)
+    return pays_generic | (seen.early_checks & target.last_land_checks != 0)
 
 
 @inlined

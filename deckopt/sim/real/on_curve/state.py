@@ -147,6 +147,7 @@ class Card:
     sure_checks: int  # The checks that it surely counts for, given the right choice of mode,
     fixed_checks: int  # with no choice to make,
     best_checks: int  # and in the best case.
+    unsure_checks: int  # Those that a land's own mana counts for only on a condition.
     early_checks: int  # Its sure checks, if it surely enters untapped on each early turn.
 
     modes: Annotated[Array[Short], SOURCES]  # The sources that it can become, then those it finds.
@@ -171,7 +172,8 @@ class Target:
     colours: int  # and the different coloured ones.
     checks: int
     last_land_checks: int  # The last land must count for one, if it pays a coloured symbol.
-    is_provable: bool  # By its checks, and with one mana from each land.
+    is_on_pace: bool  # One mana from a land on every turn is enough, whatever their types.
+    is_provable: bool  # It is on pace, and its checks can show that it is castable.
     outcome: int  # In this game,
     cell: int  # its places among the `cells`,
     stratum: int
@@ -195,6 +197,7 @@ class Seen:
     sure_passed: int  # The checks that the cards pass.
     fixed_passed: int
     best_passed: int
+    unsure_checks: int
     is_shifted: bool  # Play may have changed which cards were drawn.
     ends_untapped: bool  # This turn's draw is no land, or one that surely enters untapped.
     ends_tapped: bool  # It is a land that surely enters tapped.
@@ -260,12 +263,15 @@ class Game:
     line_family: int  # The targets that can go on from it:
     line_turn: int  # those of the turn that it was played for,
     is_hurried: bool  # and later ones, unless that turn has swayed a choice.
+    minds_pace: bool  # A choice went by `is_on_pace`, so only targets of the same pace can.
+    stocked_until: int  # The last turn that the hand was stocked for, on any turn now past.
     gone: Annotated[Array[int], ROOM]  # By slot: the last line in which it left the library.
     turn: int
     is_played_out: bool  # Every spell is cast, and none is a target.
     lands_wanted: int
     sought_types: int
     seeks_pieces: bool
+    is_on_pace: bool
     owed_draws: int
     life: int  # Paid so far. It is right only in the early game.
     has_fleeting: bool  # Some source can run out.
