@@ -153,6 +153,7 @@ KINDS = {
     "Faerie": ("{1}{G}", "Creature — Faerie", "Flying\nDiscard this card: Exile a card."),
     "Spoils": ("{B}", "Instant", "You lose 1 life for each card that you exile."),
     "Warlord": ("{B}{G}", "Legendary Creature — Knight"),
+    "Dragon": ("{4}{R}", "Creature — Dragon"),
     "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
 
@@ -442,3 +443,11 @@ def test_no_more_fetch_lands_are_announced_than_are_owned(base):
 def test_staples_take_no_more_room_than_there_is(base):
     lands, _ = base(more="3 Rogue No0", Imp=2, Pox=2, Wrath=10)
     assert lands.total() == 1
+
+
+def test_lotus_field_pays_for_a_late_splash_only_where_it_can_be_had(base):
+    spells = {"Strings": 1, "Rotation": 1, "Wrath": 7, "Dragon": 1}
+    lands, remarks = base(**spells)
+    assert (lands["Lotus"], "get no lands: Dragon No0" in remarks) == (4, True)
+    for lands, remarks in base(format="pauper", **spells), base(Wishes(spend=0.5), **spells):
+        assert (lands["Lotus"], "get no lands" in remarks) == (0, False)

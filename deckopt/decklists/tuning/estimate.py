@@ -28,6 +28,7 @@ _EXTRA_MANA = 0.12  # And gains with a mana to spare, for a spell that can use i
 _LANDS_ON_TURN = 1, 0.98, 0.88, 0.72, 0.55, 0.4  # The chance of enough of them.
 # What a card is worth as a source of a colour, if it is not simply a land that makes it.
 _ONE_OF_SEVERAL, _FILTER, _COSTLY_FILTER, _SPELL_SOURCE, _WHILE_NEW = 0.8, 0.75, 0.25, 0.6, 0.15
+_LIFE_SURCHARGE = 1.12  # Good habits favour lands that cost life, and this holds them in check.
 _FIRST_CHOICE = 0.25  # How much less the other colours compete with the one that is needed most.
 # Players would rather cast every spell fairly well than most of them a little better, so a chance
 # below the first figure costs extra, and a rare spell counts for more than its share.
@@ -94,7 +95,7 @@ class Estimate:
         share = (counts * np.tensordot(self._urgency, 1 - untapped, 1)).sum(axis=1) / self._count
         delays = _EARLY_DROPS * _NEEDED_UNTAPPED * share * (0.6 + share)  # A few find a quiet turn.
         price = POINT * self._objective.tapped_price + _MISSED_SPELLS
-        life = POINT * self._objective.life_price * self._life(counts)
+        life = POINT * _LIFE_SURCHARGE * self._objective.life_price * self._life(counts)
         ramp = counts @ self._ramps * _EARLY_DROPS / self._count
         score: Scores = self._colours(counts, untapped[0], holds) + ramp - price * delays - life
         return score
@@ -202,7 +203,9 @@ class Estimate:
                 )  # One land pays one symbol.
                 has_lands = _LANDS_ON_TURN[min(demand.turn, len(_LANDS_ON_TURN)) - 1]
                 castable = np.minimum(each, together)
-                shortfall = (_RELIABLE - castable).clip(0) * (demand.turn > 1)
+                # No base is reliable on turn 1, or for four symbols of one of its colours.
+                heaviest = max(map(demand.symbols.count, demand.symbols))
+                shortfall = (_RELIABLE - castable).clip(0) * (demand.turn > 1 and heaviest < 4)
                 score += share * has_lands * castable - _STRANDED * share**0.5 * shortfall**2
         return score
 

@@ -21,6 +21,7 @@ from deckopt.errors import InputError
 from deckopt.study.from_list import Ranges, land_ranges, sensible_most
 
 _MOST_SOUGHT = 0.25  # Of the lands: no game searches for more.
+_SOUGHT_IN_COMMANDER = 0.4  # Its games are longer.
 _SEEKS_BASICS = r"[Ss]earch your library for (?:up to (two|three)|an?) basic land"
 _SOME_FIXING = 0.35  # Of the lands of two colours. One-drops alone would trade it for basics.
 
@@ -251,7 +252,7 @@ def _basics_sought(real: RealDeck, count: int) -> int:
     sought = sum(
         real.counts[name] * {"two": 2, "three": 3}.get(m[1], 1) for name, m in found.items() if m
     )
-    return min(sought, round(_MOST_SOUGHT * count))
+    return min(sought, round((_SOUGHT_IN_COMMANDER if real.is_singleton else _MOST_SOUGHT) * count))
 
 
 def _held_back(real: RealDeck, ranges: Ranges, named: Named) -> list[str]:

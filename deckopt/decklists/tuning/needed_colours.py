@@ -5,7 +5,10 @@ import re
 from deckopt.cards.effects.symbols import mana_value
 from deckopt.cards.effects.usual_costs import UsualCosts, is_spell
 from deckopt.cards.real_deck import RealDeck
-from deckopt.decklists.tuning.archetype import FILTER, PLAYSET, own_words
+from deckopt.decklists.tuning.archetype import FILTER, PLAYSET, full_text, own_words
+from deckopt.decklists.tuning.land_pool import legal_lands
+from deckopt.decklists.tuning.staples.big_mana import LOTUS
+from deckopt.decklists.tuning.wishes import Wishes
 
 _FEW = 2  # Cards of a colour. A deck with more means to cast them.
 _TOP_END = 6  # Mana. A cheaper card is meant to be cast.
@@ -17,10 +20,10 @@ _ROCK = r"^Artifact\n\{T\}: Add one mana of any color\."
 _RAINBOW = rf"^Creature(?s:.*): Add one mana of any color\.(?! Spend)|{FILTER}|{_ROCK}"
 
 
-def settle_colours(real: RealDeck) -> list[str]:
+def settle_colours(real: RealDeck, wishes: Wishes) -> list[str]:
     """Changes what is counted of `real`, and says what the user should know of that."""
     _count_cycling(real)
-    return _leave_out_splashes(real)
+    return _leave_out_splashes(real, _gets_lotus_field(real, wishes))
 
 
 def _count_cycling(real: RealDeck) -> None:
@@ -35,7 +38,7 @@ def _count_cycling(real: RealDeck) -> None:
                 real.overrule(name, usual_cost=price)
 
 
-def _leave_out_splashes(real: RealDeck) -> list[str]:
+def _leave_out_splashes(real: RealDeck, has_lotus_field: bool) -> list[str]:
     """Count no colour whose cards the deck can all use without it. Says which cards."""
     left_out: list[str] = []
     for colour in () if real.is_singleton else sorted(real.spell_colours):
@@ -46,7 +49,7 @@ def _leave_out_splashes(real: RealDeck) -> list[str]:
         is_revived = copies <= PLAYSET and all(_is_revived(real, name) for name in cast)
         is_made = copies <= PLAYSET + 1 and _saying(real, _RAINBOW, but=colour) >= 2 * PLAYSET
         is_late = copies <= _FEW or all(real.card(name).mana_value >= 5 for name in cast)
-        is_made |= is_late and _has_lotus_field(real)
+        is_made |= is_late and has_lotus_field
         is_made |= copies <= _FEW and _saying(real, _RITUAL, but=colour) >= 3 * PLAYSET
         if is_slight or is_revived or (is_made and colour != "C"):
             left_out += needy
@@ -66,11 +69,15 @@ def _saying(real: RealDeck, pattern: str, but: str = "") -> int:
     )
 
 
-def _has_lotus_field(real: RealDeck) -> bool:
-    """Or will have. It makes three mana of any colour, though not early."""
+def _gets_lotus_field(real: RealDeck, wishes: Wishes) -> bool:
+    """It makes three mana of any colour, though not early."""
     untappers = "Lands you control enter untapped|[Uu]ntap (up to two lands|target permanent)"
     tutors = "for a land card|Sacrifice any number of lands"
-    return _saying(real, untappers) >= PLAYSET and _saying(real, tutors) >= 3
+    is_suited = _saying(real, untappers) >= PLAYSET and _saying(real, tutors) >= 3
+    is_unlimited = not wishes.collection and wishes.spend is None and wishes.budget is None
+    if not (is_suited and is_unlimited and real.format):
+        return False
+    return any(re.search(LOTUS, full_text(card)) for card in legal_lands(real, real.format))
 
 
 def _is_never_cast(real: RealDeck, name: str) -> bool:

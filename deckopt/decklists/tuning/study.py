@@ -66,7 +66,7 @@ def tuning_run(
             slots = _slots(real, wishes, named, of_mana, not weighs_spells, seed, pool, on_progress)
     else:
         slots = _room_left(real, wishes, named)
-        slots.remarks += settle_colours(real) if not real.land_count else []
+        slots.remarks += settle_colours(real, wishes) if not real.land_count else []
     rules = land_rules(real, wishes, named, slots.lands, prices_life=is_on_curve)
     start = choose_start(real, slots, rules, wishes, of_mana)
     counts = searched or range(slots.lands, slots.lands + 1)

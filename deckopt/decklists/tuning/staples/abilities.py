@@ -54,9 +54,10 @@ def _recurs_lands(deck: Archetype) -> bool:
 
 def _for_valakut(deck: Archetype) -> int:
     """Or one for the tutors to find, if every land is a Mountain."""
-    if deck.has_valakut:
-        return 4 * (deck.is_main("R", 0.05) and not deck.has_amulet)
-    return min(deck.saying("are every basic land type"), deck.land_tutors) >= PLAYSET
+    if deck.has_valakut and deck.is_main("R", 0.05) and not deck.has_amulet:
+        return 4
+    can_find = deck.land_tutors >= PLAYSET or deck.has_amulet
+    return can_find and deck.saying("are every basic land type") >= PLAYSET - 1
 
 
 def _land_destroyers(deck: Archetype) -> int:
@@ -85,7 +86,9 @@ def _for_creature_types(deck: Archetype) -> int:
     # Cavern of Souls is colourless for most other spells, and leaves less room.
     lands_needed = 20 if deck.colour_count < 2 else 23 if for_a_tribe(deck) else 21
     has_room = deck.land_drops >= lands_needed
-    return 3 * (deck.saying(asking) >= PLAYSET - 1 and deck.colour_count <= 2 and has_room)
+    is_asked_for = deck.saying(asking) >= PLAYSET - 1
+    is_asked_for |= deck.colour_count == 1 and bool(for_a_tribe(deck)) and deck.one_drops >= PLAYSET
+    return 3 * (is_asked_for and deck.colour_count <= 2 and has_room)
 
 
 def _for_a_long_game(deck: Archetype) -> int:
@@ -187,7 +190,9 @@ ABILITIES = {
         "the late game",
     ),
     "Ramunap Ruins": Staple(
-        r"Sacrifice [^:]*: \w+( land)? deals 2 damage to (any|each)", _for_reach, "the last points"
+        r"Add \{R\}(?s:.*)Sacrifice [^:]*: \w+( land)? deals 2 damage to (any|each)",
+        _for_reach,
+        "the last points",
     ),
     "Mutavault": Staple(
         r"\n\{\d\}: .* all creature types", _for_creature_types, "its creature types"

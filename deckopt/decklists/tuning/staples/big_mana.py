@@ -6,7 +6,7 @@ from collections.abc import Callable
 from deckopt.decklists.tuning.archetype import PLAYSET, Archetype, full_text, symbols
 from deckopt.decklists.tuning.staples.staple import Staple, if_saying, in_commander
 
-_LOTUS = r"sacrifice two lands\.\n.*three mana of any one"
+LOTUS = r"sacrifice two lands\.\n.*three mana of any one"
 STAGE = "becomes a copy of target land, except it has this"
 _TEMPLE = r"Add \{C\}\{C\}\. Spend this mana only to cast colorless Eldrazi"
 _NEXUS = "is every nonbasic land type"
@@ -129,9 +129,9 @@ BIG_MANA = {
         r"Eldrazi spells you cast cost \{2\} less", if_saying("^.*Eldrazi", 16, 3), "speed"
     ),
     "Lotus Field and Thespian's Stage": Staple(
-        f"{_LOTUS}|{STAGE}", _for_copied_lotus, "your untappers", is_set=True
+        f"{LOTUS}|{STAGE}", _for_copied_lotus, "your untappers", is_set=True
     ),
-    "Lotus Field": Staple(_LOTUS, if_saying("Lands you control enter untapped", 5, 4), "big mana"),
+    "Lotus Field": Staple(LOTUS, if_saying("Lands you control enter untapped", 5, 4), "big mana"),
     "Cabal Coffers and Urborg": Staple(
         f"{_COFFERS}|Each land is a Swamp", _for_coffers, "big mana", is_set=True, each=3
     ),

@@ -91,7 +91,9 @@ FIXING_LANDS = {
     "indestructible lands": Staple(
         r"\nIndestructible", lambda deck: 8 * deck.is_wildfire, "your own Wildfires"
     ),
-    "Gates": Staple(r"^Land — Gate", lambda deck: 10 * deck.is_gates, "that ability"),
+    "Gates": Staple(
+        r"^Land — Gate\n.*enters tapped\.", lambda deck: 10 * deck.is_gates, "that ability"
+    ),
     "Gates of any colour": Staple(
         r"^Land — Gate(?s:.*)choose a color", lambda deck: 8 * deck.is_gates, "fixing"
     ),
@@ -136,7 +138,7 @@ FIXING_LANDS = {
     ),
     "Forests": Staple(r"^.*Forest", if_saying("library for a Forest card", 3, 1), "your searches"),
     "lands of any colour": Staple(
-        r"Pay 1 life: Add one mana of any color",
+        r"(?m)Pay 1 life: Add one mana of any color\.( Spend .* an instant.*)?$",
         lambda deck: 4 * (deck.saying("Converge") >= 3 and not deck.has_fetch_lands),
         "converge",
     ),
