@@ -21,6 +21,7 @@ class Listing(Record):
     main: dict[str, int] | None = None  # The user's deck, where the study has no baseline.
     # Why the spells or the number of lands change.
     reasons: list[str] = Field(default_factory=list)
+    illegal: list[str] = Field(default_factory=list)  # What the format does not allow of the list.
     placeholders: dict[str, int] = Field(default_factory=dict)
     is_wide: bool = False  # The search started from a base that was picked among many lands.
     spend: float | None = None

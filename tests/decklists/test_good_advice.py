@@ -57,7 +57,7 @@ def test_a_format_offers_its_own_lands(tune, format, badlands):
 
 def test_a_land_that_is_not_legal_goes(tune):
     deck, advice = tune(SPELLS | {"Badlands": 4, "Swamp": 10, "Mountain": 10}, "--format", "modern")
-    assert (deck["Badlands"], "Not legal in Modern" in advice["scope"]) == (0, True)
+    assert (deck["Badlands"], "Not legal in Modern" in advice["text"]) == (0, True)
 
 
 def test_life_has_a_price_that_the_user_can_set(tune):
@@ -228,7 +228,7 @@ def test_spells_with_a_few_lands_are_filled_up_too(tune):
 
 def test_a_format_takes_out_a_copy_too_many(tune):
     deck, advice = tune(BASICS | {"Swamp": 8, "Strip Mine": 4}, "--format", "vintage")
-    assert (deck["Strip Mine"], "so they go: 3 Strip Mine" in advice["scope"]) == (1, True)
+    assert (deck["Strip Mine"], "so they go: 3 Strip Mine" in advice["text"]) == (1, True)
 
 
 def test_a_freed_spell_is_never_the_one_to_multiply(tune):

@@ -9,7 +9,7 @@ from deckopt.cards.legality import read_format
 from deckopt.cards.real_deck import RealDeck
 from deckopt.decklists.tuning.study import tuning_run
 from deckopt.decklists.tuning.wishes import Wishes
-from tests.real_cards import FETCH, TAPPED, face, land
+from tests.real_cards import FETCH, TAPPED, face, land, modal
 from tests.tricky_cards import ANY, BR, EVERY_CARD, fetch, legal, typed, urza
 
 C = "{T}: Add {C}."
@@ -165,6 +165,8 @@ def base(tmp_path_factory):
     spells = [face(f"{kind} No{n}", *KINDS[kind]) for kind in KINDS for n in numbers[kind]]
     own = [legal(card, price) for card, price in LANDS]
     own += [legal(face("Yorion, Sky Nomad", "{3}{B}{B}", "Legendary Creature — Bird"))]
+    druid = face("Seeker", "{1}{G}", "Creature — Druid"), face("Seek", "{B}", "Instant — Adventure")
+    own += [legal(modal(*druid) | {"layout": "adventure", "color_identity": ["B", "G"]})]
     own += [legal(card, pauper="legal") for card in spells + COMMONS]
     cards = tmp_path_factory.mktemp("staples") / "cards.json"
     cards.write_text(json.dumps(list({card["name"]: card for card in EVERY_CARD + own}.values())))
@@ -451,3 +453,17 @@ def test_lotus_field_pays_for_a_late_splash_only_where_it_can_be_had(base):
     assert (lands["Lotus"], "get no lands: Dragon No0" in remarks) == (4, True)
     for lands, remarks in base(format="pauper", **spells), base(Wishes(spend=0.5), **spells):
         assert (lands["Lotus"], "get no lands" in remarks) == (0, False)
+
+
+def test_the_creature_of_an_adventure_gets_a_dual(base):
+    lands, remarks = base(more="4 Seeker", Wrath=8)
+    assert (lands["Marsh"], "for a card's other half" in remarks) == (1, True)
+
+
+def test_money_is_not_spent_on_a_habit_alone(base):
+    """Theatre enters tapped, and only makes fetch lands a little more than lands."""
+    owned = dict.fromkeys(["Mire", "Badlands", "Blood Crypt", "Blackcleave Cliffs"], 4)
+    free, paid = (
+        base(wishes, Rogue=5, Burn=5)[0] for wishes in (None, Wishes(spend=20, collection=owned))
+    )
+    assert (free["Theatre"] > 0, paid["Theatre"]) == (True, 0)

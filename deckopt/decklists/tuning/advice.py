@@ -93,7 +93,7 @@ def advise(point: Ranking, study: TomlTable, listing: Listing) -> Advice:
         gain=gain,
         margin=margin,
         scope="\n".join([_meaning(point.objective, spells_vary), *listing.remarks]),
-        text="\n".join([*_not_understood(cards, after), *lines]),
+        text="\n".join([*listing.illegal, *_not_understood(cards, after), *lines]),
         deck=dict(+after),
         decklist=_decklist(listing, before, after),
         placeholders=listing.placeholders if after != before else {},
@@ -186,7 +186,7 @@ def _not_understood(cards: Cards, deck: Counter[str]) -> Iterator[str]:
 
 def _opening(listing: Listing, own: RankedDeck | None) -> Iterator[str]:
     yield from filter(None, [listing.unspent, *listing.reasons])
-    if own and not own.legal and not listing.reasons:
+    if own and not own.legal and not (listing.reasons or listing.illegal):
         yield "Your list is outside the limits that you set. The best within them:"
 
 
@@ -202,11 +202,11 @@ def _in_play(own: RankedDeck | None, advised: RankedDeck, is_priced: bool) -> It
         word = "more" if change > 0 else "fewer"
         often = f": one {word} in {1 / abs(change):.0f}" if abs(change) >= _NOTICEABLE else ""
         if old and is_priced:
-            yield "That gain counts life and tapped lands too. In play:"
+            yield "That figure counts life and tapped lands too. In play:"
         yield f"The mana is there on time for {figure('on_curve', '.1%')} of your spells{often}."
         yield (
-            f"In five turns the lands cost {figure('life_lost', '.1f')} life, and a tapped one "
-            f"holds you back {figure('turns_held_back', '.2f')} times."
+            f"In five turns the lands cost {figure('life_lost', '.1f')} life, and tapped ones "
+            f"lose you {figure('turns_held_back', '.2f')} turns."
         )
     if own and own.legal and _is_slight(own):
         yield "That gain is real, but too small to notice in play."

@@ -28,7 +28,7 @@ _EXTRA_MANA = 0.12  # And gains with a mana to spare, for a spell that can use i
 _LANDS_ON_TURN = 1, 0.98, 0.88, 0.72, 0.55, 0.4  # The chance of enough of them.
 # What a card is worth as a source of a colour, if it is not simply a land that makes it.
 _ONE_OF_SEVERAL, _FILTER, _COSTLY_FILTER, _SPELL_SOURCE, _WHILE_NEW = 0.8, 0.75, 0.25, 0.6, 0.15
-_LIFE_SURCHARGE = 1.12  # Good habits favour lands that cost life, and this holds them in check.
+_LIFE_SURCHARGE = 1.2  # Good habits favour lands that cost life, and this holds them in check.
 _FIRST_CHOICE = 0.25  # How much less the other colours compete with the one that is needed most.
 # Players would rather cast every spell fairly well than most of them a little better, so a chance
 # below the first figure costs extra, and a rare spell counts for more than its share.

@@ -30,6 +30,7 @@ class Purse(NamedTuple):
     dollars: float
     prices: Mapping[str, float]
     owned: Mapping[str, int]  # These copies cost nothing.
+    is_shopping: bool = False  # Then each purchase is listed with its gain.
 
 
 class Builder:
@@ -91,11 +92,22 @@ class Builder:
             if better is None:
                 break
             deck = better
+        return self._without_idle_purchases(deck, least, purse)
+
+    def _without_idle_purchases(self, deck: Deck, least: Deck, purse: Purse | None) -> Deck:
+        """A land that helped when it was bought may only be in the way of later ones."""
+        while purse and purse.is_shopping:
+            swaps = self._swaps(deck, least)
+            decks = np.vstack([deck, swaps[self._cost(swaps, purse) < self._cost(deck, purse)]])
+            if not (best := self._in_play(decks).argmax()):
+                break
+            deck = decks[best]
         return deck
 
     def _best_of(self, swaps: Decks, deck: Deck, purse: Purse | None) -> Deck | None:
         dollars, spent = purse.dollars if purse else 0.0, float(self._cost(deck, purse))
         swaps = swaps[self._cost(swaps, purse).round(2) <= max(dollars, spent)]
+        swaps = self._worth_paying_for(swaps, deck, purse)
         gains = self._scores(np.vstack([swaps, deck]))
         gains = gains[:-1] - gains[-1]
         if gains.max(initial=0) < _LEAST_GAIN:
@@ -104,6 +116,15 @@ class Builder:
         extra = np.maximum(self._cost(swaps, purse) - spent, 0)
         best: Deck = swaps[(gains / (extra + _TRIFLE * max(dollars, 1))).argmax()]
         return best
+
+    def _worth_paying_for(self, swaps: Decks, deck: Deck, purse: Purse | None) -> Decks:
+        """Nobody is sold a land for a habit alone: it must cast spells better, or meet a floor."""
+        if not (purse and purse.is_shopping):
+            return swaps
+        scores = self._in_play(np.vstack([swaps, deck]))
+        is_free = self._cost(swaps, purse) <= self._cost(deck, purse)
+        worthy: Decks = swaps[is_free | (scores[:-1] > scores[-1])]
+        return worthy
 
     def _likely_swaps(self, deck: Deck, least: Deck) -> Decks:
         """Of the lands that are missed least for those that add most."""
@@ -138,7 +159,7 @@ class Builder:
     def out_of_reach(self, base: Mapping[str, int], purse: Purse) -> str:
         """Why the money bought nothing."""
         deck = np.array([base[name] for name in self.names])
-        swaps = self._swaps(deck, self._least)
+        swaps = self._worth_paying_for(self._swaps(deck, self._least), deck, purse)
         better = (
             swaps[self._scores(swaps) > self._scores(deck[np.newaxis]) + _LEAST_GAIN]
             if len(swaps)
@@ -178,8 +199,11 @@ class Builder:
         cost: Scores = np.maximum(decks - owned, 0) @ np.array(prices, float)
         return cost
 
-    def _scores(self, decks: Decks) -> Scores:
+    def _in_play(self, decks: Decks) -> Scores:
+        """The score without habits."""
         breaches = sum(np.maximum(least - decks @ among, 0) for among, least in self._floors)
-        habits = POINT * self._habits.points(decks)
-        scores: Scores = self._estimate.scores(decks) + habits - _BREACH * breaches
+        scores: Scores = self._estimate.scores(decks) - _BREACH * breaches
         return scores
+
+    def _scores(self, decks: Decks) -> Scores:
+        return self._in_play(decks) + POINT * self._habits.points(decks)

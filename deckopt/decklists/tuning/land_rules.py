@@ -31,6 +31,7 @@ class LandRules(NamedTuple):
     floors: list[Floor]
     purse: Purse | None
     remarks: list[str]
+    illegal: list[str]  # Which lands must go.
 
 
 def land_rules(
@@ -77,7 +78,7 @@ def land_rules(
             ranges[name] = [min(count, at_hand(name)) for count in ranges[name]]
     ranges |= {name: [n, n] for name, n in listed.items() if name in named.locked}
     ranges |= {name: [0, 0] for name in named.locked - listed.keys() if real.is_land(name)}
-    remarks += _drop_illegal(real, ranges, listed)
+    illegal = _drop_illegal(real, ranges, listed)
     _check_count(ranges, count)
     purse = _purse(
         real,
@@ -89,7 +90,7 @@ def land_rules(
     floors = _floors(real, ranges, count, named.free)
     floors += [Floor(each.names, each.copies) for each in wanted if each.kind]
     remarks += _held_back(real, ranges, named)
-    return LandRules(ranges, floors, purse, remarks)
+    return LandRules(ranges, floors, purse, remarks, illegal)
 
 
 def _legal_lands(
@@ -136,7 +137,11 @@ def _worth_trying(
 
 
 def _said_of(wanted: list[Chosen]) -> list[str]:
-    named = "; ".join(f"{e.copies} {e.kind or e.names[0]}, for {e.purpose}" for e in wanted)
+    named = "; ".join(
+        f"{'at least ' * bool(each.kind)}{each.copies} {each.kind or each.names[0]}, "
+        f"for {each.purpose}"
+        for each in wanted
+    )
     return [f"Chosen by rule of thumb: {named}."] * bool(wanted) + [
         "If you know which lands the deck is built around, list those with the spells."
     ]
@@ -192,9 +197,8 @@ def _purse(
             f"{'; '.join(wished)}."
         )
     if wishes.spend is not None:
-        return Purse(
-            wishes.spend, {n: p for n, p in prices.items() if n not in BASIC_LANDS}, at_hand
-        )
+        for_sale = {name: price for name, price in prices.items() if name not in BASIC_LANDS}
+        return Purse(wishes.spend, for_sale, at_hand, is_shopping=True)
     return Purse(wishes.budget or 0, prices, {})
 
 

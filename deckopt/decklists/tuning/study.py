@@ -85,11 +85,12 @@ def tuning_run(
     if wishes.budget is not None:
         study["deck"]["limits"].append({"weights": "price", "max": wishes.budget})
     _size_search(real, study)
-    remarks = [*slots.remarks, *rules.remarks, *_illegal_spells(real)]
+    remarks = [*slots.remarks, *rules.remarks]
     listing = listing_of(real, remarks).model_copy(
         update={
             "main": real.counts,
             "reasons": slots.reasons,
+            "illegal": [*_illegal_spells(real), *rules.illegal],
             "placeholders": {name: n for name, n in slots.placeholders.items() if n},
             "is_wide": real.format is not None,
             "spend": wishes.spend,

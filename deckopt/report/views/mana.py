@@ -171,9 +171,10 @@ def _colour_table(found: Castability) -> Table:
         Series("For", [each.needed_for.partition(" // ")[0] for each in colours]),
         Series("Loss", [each.loss for each in colours], ".1%"),
     ]
+    others = " Others: cheap spells that do." * any(each.other_sources for each in colours)
     caption = (
-        "Lands: those that make the colour or find it. Others: cheap spells that do. Needed: to "
-        "have the colour about nine times in ten. Loss: what the colour takes off On curve."
+        f"Lands: those that make the colour or find it.{others} Needed: to have the colour about "
+        "nine times in ten. Loss: what the colour takes off On curve."
     )
     return tabulate("Sources of each colour", [s for s in series if any(s.cells)], caption)
 

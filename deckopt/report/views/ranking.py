@@ -109,7 +109,7 @@ def advised_table(point: Ranking, advice: Advice) -> Table:
         Series(f"Changes from {'the advice' if advice.changes else 'your list'}", cells),
         *(each for each in _figure_series(point) if each.title not in ("95 % interval", "p")),
     ]
-    why = "The advice is not deck 1, which is too little better to be worth the change."
+    why = "The advice is not deck 1, whose lead is too small to be worth the change."
     is_other = bool(advice.changes) and decks[0].deck != advised
     return tabulate(title, series, " ".join(filter(None, [why * is_other, verdict_key(point)])))
 

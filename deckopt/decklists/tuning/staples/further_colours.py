@@ -35,8 +35,9 @@ def _further_colours(real: RealDeck, deck: Archetype) -> dict[str, tuple[int, st
     if real.is_singleton:
         return {}
     further = dict.fromkeys(_spared_colours(real), (2, "a card or two"))
-    if deck.filters < PLAYSET:
-        further |= {c: (cards, "your sideboard") for c, cards in _sideboard_colours(real).items()}
+    side = _sideboard_colours(real) if deck.filters < PLAYSET else Counter()
+    further |= {colour: (cards, "your sideboard") for colour, cards in side.items()}
+    further |= {c: (n + side[c], "a card's other half") for c, n in _other_halves(real).items()}
     if not further and deck.colour_count == 2 and deck.saying("Converge") >= 3:
         return {next(c for c in "RUBGW" if c not in real.spell_colours): (2, "converge")}
     return further
@@ -52,6 +53,17 @@ def _spared_colours(real: RealDeck) -> list[str]:
         if not re.search("Cycling|this card from your graveyard", own_words(real.card(name)))
     ]
     return [c for c in COLOURS if c not in real.spell_colours and any(s.needs(c) for s in spared)]
+
+
+def _other_halves(real: RealDeck) -> Counter[str]:
+    """Those of cheap cards that are counted as their Adventure, each with its cards."""
+    return Counter(
+        colour
+        for name in Counter(real.counts).elements()
+        if any("Adventure" in face.type_line for face in real.card(name).faces)
+        if real.card(name).mana_value <= _CHEAP
+        for colour in sorted(real.card(name).colour_identity - real.spell_colours)
+    )
 
 
 def _sideboard_colours(real: RealDeck) -> Counter[str]:
@@ -70,12 +82,14 @@ def _sideboard_colours(real: RealDeck) -> Counter[str]:
         for colour in real.played(name).mana_colours
         if not real.played(name).uses
     ]
-    return Counter(
+    needed = Counter(
         colour
         for colour in sorted(boarded.spell_colours - real.spell_colours - {"C"})
         for name in Counter(side).elements()
-        if real.played(name).needs(colour) and made.count(colour) < _DUALS
+        if real.played(name).needs(colour)
     )
+    # Spells that make the colour will do, if they outnumber the cards that need it.
+    return Counter({c: cards for c, cards in needed.items() if made.count(c) < max(cards, _DUALS)})
 
 
 def _lands_for(
@@ -85,7 +99,9 @@ def _lands_for(
     lands = {name: real.played(name) for name in pool}
     duals = [n for n, land in lands.items() if {colour, deck.first_colour} <= land.mana_colours]
     quick = [land.finds for land in lands.values() if land.finds and is_quick_fetch(land)]
-    found = [name for name in duals if any(search.can_find(lands[name]) for search in quick)]
+    cycled = (real.played(name).cycled for name in real.counts if deck.lands >= 2 * PLAYSET)
+    searches = [*quick, *(use.finds for use in cycled if use and use.finds)]
+    found = [name for name in duals if any(search.can_find(lands[name]) for search in searches)]
     if not found and deck.finds_basics and deck.lands >= _ROOM_FOR_THOSE:
         basic = next(name for name, made in BASIC_TYPES.items() if made == colour)
         found = real.look_up([basic])
