@@ -108,7 +108,7 @@ def bias(games: int = 10**8) -> list[Row]:
         ("Pokémon", named("pokemon", turns=2), [4, 3, 8, 3, 0, 42], (True,)),
         ("Yu-Gi-Oh", named("yugioh"), [10, 2, 10, 3, 15], (True, False)),
     ]
-    return _biases(cases, games) + _biases(of_turns, games // 100)
+    return _biases([*cases, *of_turns], games)
 
 
 def _biases(cases, games):

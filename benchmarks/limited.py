@@ -50,7 +50,7 @@ DATA = Path(os.environ.get("DECKOPT_TEST_DATA", "data"))
 CARDS = DATA / "cards.jsonl.gz"
 HELD_OUT = 3000  # The thousand drafts from this one on are never used for fitting.
 SPELLS = 23
-BIAS_GAMES, CHECKING_GAMES = 10**7, 40_000
+BIAS_GAMES, CHECKING_GAMES = 10**8, 40_000
 
 Counts = dict[str, int]
 

@@ -47,7 +47,6 @@ REAL_LISTS = {
 }
 ROUNDS = 5
 BIAS_GAMES = 10**8
-WHOLE_GAMES = 10**6  # They take far longer.
 ROUNDING = 1e-14  # The only error of a survey whose strata settle every game.
 
 # landlord's seconds and games, to that standard error on every spell of a list.
@@ -118,10 +117,9 @@ def bias() -> list[Row]:
         names = tuple(map(str, range(len(cards))))
         sizes = range(sum(deck), sum(deck) + 1)
         setup = Setup(names, deck, deck, sizes, dict(zip(names, cards, strict=True)))
-        games = BIAS_GAMES if kind is OnCurve else WHOLE_GAMES
         objective = kind(**options).bind(setup)
-        sums = objective.sample_sums(np.array([deck]), 0, range(games))[0]
-        rows.append(_distance(work, sums * len(sums) / games, exact))
+        sums = objective.sample_sums(np.array([deck]), 0, range(BIAS_GAMES))[0]
+        rows.append(_distance(work, sums * len(sums) / BIAS_GAMES, exact))
         if kind is OnCurve:
             rows.append(_distance(f"{work}, surveyed", _surveys(objective, np.array(deck)), exact))
     return rows
