@@ -154,6 +154,7 @@ KINDS = {
     "Spoils": ("{B}", "Instant", "You lose 1 life for each card that you exile."),
     "Warlord": ("{B}{G}", "Legendary Creature — Knight"),
     "Dragon": ("{4}{R}", "Creature — Dragon"),
+    "Grant": ("{R}", "Sorcery", f"{SEARCH} Forest card, and reveal it."),
     "General": ("{2}{B}", "Legendary Creature — Knight"),
 }
 
@@ -467,3 +468,14 @@ def test_money_is_not_spent_on_a_habit_alone(base):
         base(wishes, Rogue=5, Burn=5)[0] for wishes in (None, Wishes(spend=20, collection=owned))
     )
     assert (free["Theatre"] > 0, paid["Theatre"]) == (True, 0)
+
+
+def test_a_lone_land_is_the_one_that_the_spells_search_for(base):
+    lands, _ = base(more="3 Burn No9", Grant=1, Burn=5, Bolt=8)
+    assert +lands == {"Ridgeline": 1}
+
+
+def test_a_floor_that_there_is_no_room_for_gives_way(base):
+    """Blood Crypt for the Shadows and a Forest for the searches cannot both be the only land."""
+    lands, _ = base(more="3 Burn No9", Grant=1, Shadow=1, Burn=5, Bolt=7)
+    assert lands.total() == 1

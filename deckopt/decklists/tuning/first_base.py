@@ -54,7 +54,7 @@ class Builder:
         self._habits = Habits(real, self.names, self._estimate, count)
         self._is_basic = self._habits.is_basic
         with_basics = np.maximum(self._least, self._habits.main_basics.clip(0, self._most))
-        if not self._listed.any() and with_basics.sum() <= count:
+        if not self._listed.any() and with_basics.sum() < count:
             self._least = with_basics
 
     def has_room_for(self, forced: Sequence[str]) -> bool:

@@ -153,6 +153,8 @@ def _may_serve(real: RealDeck, card: Card, colours: Set[str], asked: Set[str]) -
     if real.is_singleton and not card.colour_identity <= real.colours:
         return False
     own, front = card.colour_identity & colours, card.faces[0]
+    if "C" in colours and own == card.colour_identity and "Add {C}." in (front.oracle_text or ""):
+        return True  # Hashep Oasis is a dual for green Eldrazi.
     is_special = "Channel" in (front.oracle_text or "") or asked & set(
         front.type_line.lower().split()
     )

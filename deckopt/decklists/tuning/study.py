@@ -113,6 +113,7 @@ def _limits(
             "min": min(floor.least, sum(base.get(name, 0) for name in floor.names)),
         }
         for floor in rules.floors
+        if base.keys() & floor.names
     ]
     lands = [name for name in ranges if real.is_land(name)]
     if any(least < most for name, (least, most) in ranges.items() if name not in lands):

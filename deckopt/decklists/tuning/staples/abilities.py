@@ -88,7 +88,7 @@ def _for_creature_types(deck: Archetype) -> int:
     has_room = deck.land_drops >= lands_needed
     is_asked_for = deck.saying(asking) >= PLAYSET - 1
     is_asked_for |= deck.colour_count == 1 and bool(for_a_tribe(deck)) and deck.one_drops >= PLAYSET
-    return 3 * (is_asked_for and deck.colour_count <= 2 and has_room)
+    return (2 + (deck.lands >= 18)) * (is_asked_for and deck.colour_count <= 2 and has_room)
 
 
 def _for_a_long_game(deck: Archetype) -> int:

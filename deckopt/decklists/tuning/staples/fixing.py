@@ -136,7 +136,9 @@ FIXING_LANDS = {
         lambda deck: 3 * (deck.is_wildfire and deck.colour_count > 2 and not deck.has_quick_duals),
         "fixing",
     ),
-    "Forests": Staple(r"^.*Forest", if_saying("library for a Forest card", 3, 1), "your searches"),
+    "Forests": Staple(
+        r"^.*Forest", if_saying("library for a Forest card", 3, 1), "your searches", any_colour=True
+    ),
     "lands of any colour": Staple(
         r"(?m)Pay 1 life: Add one mana of any color\.( Spend .* an instant.*)?$",
         lambda deck: 4 * (deck.saying("Converge") >= 3 and not deck.has_fetch_lands),

@@ -12,6 +12,7 @@ from deckopt.decklists.tuning.staples.staple import Chosen
 
 _DUALS = 3  # Of such a colour, in a deck that cannot search for one.
 _ROOM_FOR_THOSE = 19  # Lands in all.
+_ROOM_FOR_HALVES = 22  # A deck with fewer is too quick to cast both halves of a card.
 _CHEAP = 4  # Mana.
 _FREE = "rather than pay|opening hand|\nDiscard this card:"
 
@@ -37,7 +38,8 @@ def _further_colours(real: RealDeck, deck: Archetype) -> dict[str, tuple[int, st
     further = dict.fromkeys(_spared_colours(real), (2, "a card or two"))
     side = _sideboard_colours(real) if deck.filters < PLAYSET else Counter()
     further |= {colour: (cards, "your sideboard") for colour, cards in side.items()}
-    further |= {c: (n + side[c], "a card's other half") for c, n in _other_halves(real).items()}
+    if deck.has_fetch_lands or deck.lands >= _ROOM_FOR_HALVES:
+        further |= {c: (n + side[c], "a card's other half") for c, n in _other_halves(real).items()}
     if not further and deck.colour_count == 2 and deck.saying("Converge") >= 3:
         return {next(c for c in "RUBGW" if c not in real.spell_colours): (2, "converge")}
     return further
