@@ -63,7 +63,7 @@ def land_rules(
     worth_trying = cache(partial(_worth_trying, real, legal, wishes, count, owned))
     pool = worth_trying(frozenset(real.spell_colours))
     wanted: list[Chosen] = []
-    if legal and not listed and wishes.spend is None and wishes.budget is None:
+    if legal and not listed and not wishes.is_priced:
         wanted = choose_staples(real, legal, worth_trying, count, available)
         remarks += _said_of(wanted)
     for name in pool:
@@ -122,14 +122,12 @@ def _worth_trying(
     owned: Collection | None,
     colours: frozenset[str],
 ) -> list[str]:
-    is_priced = wishes.spend is not None or wishes.budget is not None
-
     def copies(name: str) -> int:
         most = sensible_most(real, name)
         return min(most, owned.copies(name)) if owned and wishes.spend is None else most
 
     def price(name: str) -> float:
-        is_free = not is_priced or (owned and owned.copies(name)) or name in real.counts
+        is_free = not wishes.is_priced or (owned and owned.copies(name)) or name in real.counts
         known = real.card(name).price
         return 0 if is_free else np.inf if known is None else known
 
@@ -175,7 +173,7 @@ def _purse(
     at_hand: Mapping[str, int],
 ) -> Purse | None:
     """Also caps the lands that have no price, since they would be the cheapest to add."""
-    if wishes.spend is None and wishes.budget is None:
+    if not wishes.is_priced:
         return None
     names = [*ranges, *offered, *(real.counts if wishes.spend is None else ())]
     prices = {name: price for name in names if (price := real.card(name).price) is not None}

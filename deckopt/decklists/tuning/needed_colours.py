@@ -74,7 +74,7 @@ def _gets_lotus_field(real: RealDeck, wishes: Wishes) -> bool:
     untappers = "Lands you control enter untapped|[Uu]ntap (up to two lands|target permanent)"
     tutors = "for a land card|Sacrifice any number of lands"
     is_suited = _saying(real, untappers) >= PLAYSET and _saying(real, tutors) >= 3
-    is_unlimited = not wishes.collection and wishes.spend is None and wishes.budget is None
+    is_unlimited = not (wishes.collection or wishes.is_priced)
     if not (is_suited and is_unlimited and real.format):
         return False
     return any(re.search(LOTUS, full_text(card)) for card in legal_lands(real, real.format))

@@ -25,6 +25,10 @@ class Wishes:
     spend: float | None = None
     collection: ListSource | None = None
 
+    @property
+    def is_priced(self) -> bool:
+        return self.spend is not None or self.budget is not None
+
 
 class Named(NamedTuple):
     """By their full names."""
